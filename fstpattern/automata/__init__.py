@@ -1,0 +1,1 @@
+"""Weighted automata over words: induce, prune, scan, export and draw."""

@@ -1,0 +1,1 @@
+"""The sharded index of token ids, and passes over it."""

@@ -1,0 +1,20 @@
+"""How hot loops are compiled, and the array type that they take."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, cache the result on disk, and release the GIL so that threads share the work."""
+    return cast(Function, numba.njit(cache=True, nogil=True)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a step into each kernel that calls it, since a real call would count references to arrays."""
+    return cast(Function, numba.njit(inline="always")(function))

@@ -1,0 +1,1 @@
+"""From seeds to ranked lists: contexts, triggers, ranking and evidence."""

@@ -1,0 +1,1 @@
+"""Versioned, checksummed, all-or-nothing files."""

@@ -1,0 +1,92 @@
+"""Outputs that appear whole or not at all, and never cost the user a file."""
+
+import itertools
+import secrets
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from fstpattern.errors import InputError, some_of, warn
+from fstpattern.storage.manifest import Format, Manifest
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """Yield a path to write to. It takes the place of `path` only if the block ends well."""
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder. Name a file to write.")
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = _beside(target, "new")
+    try:
+        draft.touch()
+        _inherit_permissions(target, draft)
+        yield draft
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_replaceable(folder: Path, format: Format, alongside: Sequence[Format] = ()) -> Manifest | None:
+    """Refuse a folder that holds someone else's files. Return the manifest of an earlier output."""
+    if format.is_at(folder):
+        return Manifest.read(folder, format)
+    if folder.is_file():
+        raise InputError(f"{folder}: this is a file. Name a folder for the {format.noun}.")
+    if folder.is_dir() and any(folder.iterdir()) and not any(other.is_at(folder) for other in alongside):
+        raise InputError(f"{folder}: not empty, and not an earlier {format.noun}. Name a new folder.")
+    return None
+
+
+@contextmanager
+def new_folder(folder: Path, format: Format, alongside: Sequence[Format] = ()) -> Iterator[Path]:
+    """Yield an empty folder to fill, manifest included. It replaces `folder` if the block ends well.
+
+    Files that the user added stay where they were. Files that the user edited move to `edited-N/`.
+    """
+    earlier = check_replaceable(folder, format, alongside)
+    target = folder.resolve()
+    if Path.cwd().is_relative_to(target):
+        raise InputError(f"{folder}: cannot replace the folder that you are in. Name another, or leave it.")
+    draft, old = _beside(target, "new"), _beside(target, "old")
+    draft.mkdir(parents=True)
+    try:
+        _inherit_permissions(target, draft)
+        yield draft
+        ours = {format.filename, *filter(earlier.is_unchanged, earlier.checksums)} if earlier else set()
+        if target.exists():
+            target.rename(old)
+        draft.rename(target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    if old.exists():
+        _carry_over(old, folder, ours)
+        shutil.rmtree(old)
+
+
+def _carry_over(old: Path, new: Path, ours: set[str]) -> None:
+    backups = (f"edited-{number}" for number in itertools.count(1))
+    backup = new / next(name for name in backups if not (old / name).exists())
+    moved_aside = []
+    for path in sorted(old.rglob("*")):
+        name = path.relative_to(old).as_posix()
+        if name in ours or (path.is_dir() and not path.is_symlink()):
+            continue
+        destination = new / name
+        if destination.exists():
+            destination = backup / name
+            moved_aside.append(name)
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        path.rename(destination)
+    if moved_aside:
+        warn(f"Changed since fstpattern wrote them, so kept in {backup}: {some_of(moved_aside)}.")
+
+
+def _beside(target: Path, purpose: str) -> Path:
+    return target.with_name(f".{target.name[:40]}.{purpose}-{secrets.token_hex(4)}")
+
+
+def _inherit_permissions(target: Path, draft: Path) -> None:
+    if target.exists():
+        shutil.copymode(target, draft)

@@ -1,0 +1,48 @@
+"""Bytes to text, with errors that name the file."""
+
+import codecs
+import io
+import lzma
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from fstpattern.errors import InputError
+
+
+@contextmanager
+def decoded(stream: BinaryIO, name: str, encoding: str) -> Iterator[TextIO]:
+    """Read `stream` as text without its byte-order mark, with every line end as "\\n"."""
+    try:
+        codec = codecs.lookup(encoding).name
+        text = io.TextIOWrapper(stream, "utf-8-sig" if codec == "utf-8" else codec)
+    except LookupError:
+        raise InputError(f'"{encoding}" is no text encoding. Try utf-8, utf-16 or cp1252.') from None
+    try:
+        yield text
+    except UnicodeError:
+        raise InputError(
+            f"{name}: not {encoding.upper()} text. If it came from Windows, add --encoding cp1252 or utf-16."
+        ) from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"{name}: damaged or unreadable ({error}).") from None
+    finally:
+        if not stream.closed:
+            text.detach()
+
+
+def check_not_binary(text: str, name: str) -> None:
+    if "\0" in text:
+        raise InputError(f"{name}: holds NUL bytes, so it is binary, or it needs --encoding utf-16.")
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """The whole of a small file that a user may have written."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file.")
+    with path.open("rb") as stream, decoded(stream, str(path), encoding) as file:
+        text = file.read()
+    check_not_binary(text, str(path))
+    return text

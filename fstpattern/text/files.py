@@ -1,0 +1,135 @@
+"""From the files, folders and globs that a user names to the files that hold text."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from glob import has_magic
+from pathlib import Path, PurePosixPath
+from typing import Any, BinaryIO, cast
+
+import fsspec
+from fsspec.implementations.local import LocalFileSystem
+
+from fstpattern.errors import InputError, counted, some_of, warn
+from fstpattern.storage.manifest import INDEX, RUN
+
+STANDARD_INPUT = "-"
+
+_FORMATS = {
+    **dict.fromkeys((".txt", ".text", ".md"), "text"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "json"),
+    **dict.fromkeys((".csv", ".tsv"), "table"),
+    ".conll": "columns",
+}
+_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
+_NOT_TEXT = {".zip", ".tar", ".tgz", ".zst", ".7z", ".pdf", ".doc", ".docx", ".xls", ".xlsx", ".parquet"}
+
+
+@dataclass(frozen=True)
+class TextFile:
+    name: str
+    """The path as the user would write it. Document ids and messages use it."""
+    path: str
+    filesystem: Any = None
+
+    @property
+    def compression(self) -> str | None:
+        return _COMPRESSIONS.get(PurePosixPath(self.path).suffix.lower())
+
+    @property
+    def suffix(self) -> str:
+        path = PurePosixPath(self.path.lower())
+        return (path.with_suffix("") if self.compression else path).suffix
+
+    @property
+    def format(self) -> str | None:
+        return _FORMATS.get(self.suffix)
+
+    def open(self) -> AbstractContextManager[BinaryIO]:
+        if self.filesystem is None:
+            return nullcontext(sys.stdin.buffer)
+        if isinstance(self.filesystem, LocalFileSystem) and not self.compression:
+            return Path(self.path).open("rb")  # Python reads lines faster from its own file objects.
+        return cast(BinaryIO, self.filesystem.open(self.path, "rb", compression=self.compression))
+
+
+def find_files(locations: Iterable[str]) -> list[TextFile]:
+    """Each file once: locations in the order given, and the files of one location sorted by name."""
+    found: dict[str, TextFile] = {}
+    for location in locations:
+        for file in _files_at(location):
+            found.setdefault(file.path, file)
+    return list(found.values())
+
+
+def _files_at(location: str) -> list[TextFile]:
+    if location == STANDARD_INPUT:
+        return [TextFile("stdin", location)]
+    try:
+        filesystem, root = fsspec.url_to_fs(location) if "://" in location else _local(location)
+    except (ImportError, ValueError) as error:
+        raise InputError(f"{location}: {error}") from None
+
+    def file_at(path: str) -> TextFile:
+        if "://" in location:
+            return TextFile(filesystem.unstrip_protocol(path), path, filesystem)
+        return TextFile(path if Path(location).is_absolute() else os.path.relpath(path), path, filesystem)
+
+    if filesystem.exists(root):
+        matches = [root]
+    elif not (matches := sorted(filesystem.glob(root)) if has_magic(root) else []):
+        shown = location if len(location) < 200 else f"{location[:40]}..."
+        raise InputError(f"{shown}: {'no file matches' if has_magic(root) else 'no such file or folder'}.")
+
+    files: list[TextFile] = []
+    skipped: list[str] = []
+    for match in matches:
+        if filesystem.isdir(match):
+            for path, is_usable in _walk(filesystem, match):
+                file = file_at(path)
+                if is_usable and (file.format or (not file.suffix and not _is_binary(file))):
+                    files.append(file)
+                else:
+                    skipped.append(file.name)
+        elif match != root and (_is_hidden(match) or file_at(match).suffix in _NOT_TEXT):
+            skipped.append(file_at(match).name)
+        elif file_at(match).suffix in _NOT_TEXT:
+            raise InputError(f"{location}: not a text file. Unpack it, or save it as .txt, .jsonl or .csv.")
+        else:
+            files.append(file_at(match))
+    if not files:
+        raise InputError(f"{location}: holds no text files ({', '.join(_FORMATS)}).")
+    if skipped:
+        warn(f"Skipped {counted(len(skipped), 'item')} as hidden or not text: {some_of(skipped, 5)}.")
+    return files
+
+
+def _local(location: str) -> tuple[Any, str]:
+    return LocalFileSystem(), os.path.abspath(Path(location).expanduser())  # noqa: PTH100  Keeps links' names.
+
+
+def _walk(filesystem: Any, folder: str) -> Iterator[tuple[str, bool]]:
+    """Everything below `folder`, and whether it may be text. Our own runs and indexes are not."""
+    entries = sorted(filesystem.ls(folder, detail=True), key=lambda entry: entry["name"])
+    if any(PurePosixPath(entry["name"]).name in (RUN.filename, INDEX.filename) for entry in entries):
+        yield folder, False
+        return
+    for entry in entries:
+        path = entry["name"]
+        if _is_hidden(path):
+            yield path, False
+        elif entry["type"] == "directory" and not entry.get("islink"):
+            yield from _walk(filesystem, path)
+        else:
+            yield path, filesystem.isfile(path)
+
+
+def _is_hidden(path: str) -> bool:
+    return PurePosixPath(path).name.startswith((".", "~$"))
+
+
+def _is_binary(file: TextFile) -> bool:
+    with file.open() as stream:
+        return b"\0" in stream.read(1024)

@@ -1,0 +1,168 @@
+"""A batch of passages as arrays of word ids, with the way back to the text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fstpattern.kernels import Array
+from fstpattern.text.characters import byte_kinds
+from fstpattern.text.documents import DocumentId, Passage, encode
+from fstpattern.text.sentences import line_breaks, mark_sentences, word_roles
+from fstpattern.text.spans import distinct_spans
+from fstpattern.text.tokens import find_tokens
+from fstpattern.text.words import END_ID, SENTENCE_END, SENTENCE_START, START_ID, Phrase, to_word
+
+# A blank line, so that no sentence runs from one passage into the next.
+_BETWEEN_PASSAGES = b"\n\n"
+
+
+class Place(NamedTuple):
+    """A stretch of a document, with offsets in characters."""
+
+    document: DocumentId
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    """`tokens` holds indexes into `words`, with each sentence between `<s>` and `</s>`.
+
+    `starts` and `lengths` place each token in `text`, in bytes. Each passage has a document, the character
+    offset in that document at which it starts, and the byte at which it starts in `text`.
+    """
+
+    words: Sequence[str]
+    tokens: Array
+    starts: Array
+    lengths: Array
+    text: Array
+    documents: Sequence[DocumentId]
+    passage_offsets: Array
+    passage_starts: Array
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def sentence_starts(self) -> Array:
+        """The position of each `<s>`, and then the number of tokens."""
+        return np.append(np.flatnonzero(self.tokens == START_ID), len(self.tokens))
+
+    def sentences_around(self, positions: Array) -> tuple[Array, Array]:
+        """Where the sentence of each position starts and ends, its markers included."""
+        following = np.searchsorted(self.sentence_starts, positions, side="right")
+        return self.sentence_starts[following - 1], self.sentence_starts[following]
+
+    def phrases(self, starts: Array, ends: Array) -> tuple[Array, list[Phrase]]:
+        """The distinct phrases among these spans of tokens, and which of them each span is."""
+        numbers, firsts = distinct_spans(self.tokens, starts, ends - starts)
+        starts, ends = starts[firsts], ends[firsts]
+        words = [self.words[token] for token in self.tokens[positions_in(starts, ends)].tolist()]
+        bounds = [0, *np.cumsum(ends - starts).tolist()]
+        return numbers, [tuple(words[start:end]) for start, end in zip(bounds, bounds[1:], strict=False)]
+
+    def places(self, starts: Array, ends: Array) -> list[Place]:
+        """Where these spans of tokens stand in their documents."""
+        first = self.starts[starts].astype(np.int64)
+        last = self.starts[ends - 1].astype(np.int64) + self.lengths[ends - 1]
+        passages = np.searchsorted(self.passage_starts, first, side="right") - 1
+        before = self._characters_before(first) - self._characters_before(self.passage_starts[passages])
+        offsets = (self.passage_offsets[passages] + before).tolist()
+        data = self.text.data
+        texts = [str(data[start:end], "utf-8") for start, end in zip(first.tolist(), last.tolist(), strict=True)]
+        return [
+            Place(self.documents[passage], offset, offset + len(text), text)
+            for passage, offset, text in zip(passages.tolist(), offsets, texts, strict=True)
+        ]
+
+    @cached_property
+    def _continuation_bytes(self) -> Array:
+        return np.flatnonzero(self.text.view(np.int8) < -64)
+
+    def _characters_before(self, offsets: Array) -> Array:
+        characters: Array = offsets - np.searchsorted(self._continuation_bytes, offsets)
+        return characters
+
+
+def positions_in(starts: Array, ends: Array) -> Array:
+    """All the ranges `start:end`, one after another."""
+    sizes = ends - starts
+    positions: Array = np.repeat(ends - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+    return positions
+
+
+def batches(passages: Iterable[Passage], characters: int) -> Iterator[list[Passage]]:
+    """Group passages for `tokenize`. Raw text and given tokens never share a batch."""
+    batch: list[Passage] = []
+    size = 0
+    for passage in passages:
+        if batch and (size >= characters or (passage.sentences is None) != (batch[0].sentences is None)):
+            yield batch
+            batch, size = [], 0
+        batch.append(passage)
+        size += len(passage.text) + 40  # Even an empty passage takes room.
+    if batch:
+        yield batch
+
+
+def tokenize(batch: Sequence[Passage]) -> Tokenized:
+    encoded = [encode(passage.text) for passage in batch]
+    text = np.frombuffer(bytearray(_BETWEEN_PASSAGES).join(encoded), np.uint8)
+    sizes = np.array([len(part) + len(_BETWEEN_PASSAGES) for part in encoded], np.int64)
+    passage_starts = np.cumsum(sizes) - sizes
+    kinds = byte_kinds(text)
+    if not batch or batch[0].sentences is None:
+        starts, lengths = find_tokens(text, kinds)
+        breaks = line_breaks(text, kinds, starts, lengths)
+        tokens, ids = _number_words(text, starts, lengths)
+        roles, turned = word_roles(ids)
+    else:
+        starts, lengths, breaks = _given_tokens(batch, passage_starts)
+        tokens, ids = _number_words(text, starts, lengths)
+        roles, turned = np.zeros(len(ids), np.int16), np.zeros(len(ids), np.int32)
+    tokens, starts, lengths = mark_sentences(tokens, starts, lengths, breaks, kinds, roles, turned)
+    documents = [passage.document for passage in batch]
+    offsets = np.array([passage.offset for passage in batch], np.int64)
+    return Tokenized(list(ids), tokens, starts, lengths, text, documents, offsets, passage_starts)
+
+
+def split_phrases(texts: Sequence[str]) -> list[Phrase]:
+    """The words of each of these short texts, without sentence markers."""
+    tokenized = tokenize([Passage(number, 0, text) for number, text in enumerate(texts)])
+    real = tokenized.tokens > END_ID
+    words = [tokenized.words[token] for token in tokenized.tokens[real].tolist()]
+    bounds = [*np.searchsorted(tokenized.starts[real], tokenized.passage_starts).tolist(), len(words)]
+    return [tuple(words[start:end]) for start, end in zip(bounds, bounds[1:], strict=False)]
+
+
+def _number_words(text: Array, starts: Array, lengths: Array) -> tuple[Array, dict[str, int]]:
+    """Only distinct tokens reach Python, where they are folded; those that fold alike share an id."""
+    numbers, firsts = distinct_spans(text, starts, lengths)
+    data = text.data
+    spans = zip(starts[firsts].tolist(), lengths[firsts].tolist(), strict=True)
+    words = [to_word(str(data[start : start + length], "utf-8")) for start, length in spans]
+    ids = {SENTENCE_START: START_ID, SENTENCE_END: END_ID}
+    word_ids = np.array([ids.setdefault(word, len(ids)) for word in words], np.int32)
+    return word_ids[numbers], ids
+
+
+def _given_tokens(batch: Sequence[Passage], passage_starts: Array) -> tuple[Array, Array, Array]:
+    starts, lengths, firsts = [], [], []
+    for passage, start in zip(batch, passage_starts.tolist(), strict=True):
+        for sentence in passage.sentences or ():
+            firsts.append(len(starts))
+            for token in sentence:
+                length = len(encode(token))
+                if token.strip():
+                    starts.append(start)
+                    lengths.append(length)
+                start += length + 1
+    breaks = np.zeros(len(starts) + 1, np.bool_)
+    breaks[[*firsts, -1]] = True
+    return np.array(starts, np.uint32), np.array(lengths, np.uint8), breaks

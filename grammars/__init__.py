@@ -1,0 +1,1 @@
+"""Data that a linguist can edit. Installed as `fstpattern.grammars`."""
