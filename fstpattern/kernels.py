@@ -11,10 +11,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, cache the result on disk, and release the GIL so that threads share the work."""
-    return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    """Compile on first use, cache the result on disk, and release the GIL so that threads share the work.
+
+    Callers allocate every array. That lets numba skip reference counting, which would double the time.
+    """
+    return cast(Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))  # type: ignore[call-overload]
 
 
 def inlined(function: Function) -> Function:
-    """Compile a step into each kernel that calls it, since a real call would count references to arrays."""
+    """Compile a step into each kernel that calls it."""
     return cast(Function, numba.njit(inline="always")(function))

@@ -51,11 +51,10 @@ def write_index(passages: Iterable[Passage], folder: Path, jobs: int | None, pro
         number, batch = numbered
         shard, path = tokenize(batch), folder / _shard_name(number)
         write_shard(shard, path)
-        sentences = len(shard.sentence_starts) - 1
         counts = {
             "documents": int((shard.passage_offsets == 0).sum()),
-            "sentences": sentences,
-            "tokens": len(shard.tokens) - 2 * sentences,
+            "sentences": shard.sentence_count,
+            "tokens": shard.token_count,
             "shards": 1,
         }
         return counts, checksums_below(path, folder)
@@ -67,14 +66,10 @@ def write_index(passages: Iterable[Passage], folder: Path, jobs: int | None, pro
         totals.update(counts)
         checksums |= files
         progress("Indexing tokens", totals["tokens"], None)
-    check_not_empty(totals["tokens"])
+    if not totals["tokens"]:
+        raise InputError("The text is empty: it holds no words.")
     progress("Indexing tokens", totals["tokens"], totals["tokens"])
     Manifest(folder, INDEX, checksums, totals).write()
-
-
-def check_not_empty(tokens: int) -> None:
-    if not tokens:
-        raise InputError("The text is empty: it holds no words.")
 
 
 def _shard_name(number: int) -> str:

@@ -1,5 +1,6 @@
 """Outputs that appear whole or not at all, and never cost the user a file."""
 
+import filecmp
 import itertools
 import secrets
 import shutil
@@ -30,6 +31,8 @@ def new_file(path: Path) -> Iterator[Path]:
 
 def check_replaceable(folder: Path, format: Format, alongside: Sequence[Format] = ()) -> Manifest | None:
     """Refuse a folder that holds someone else's files. Return the manifest of an earlier output."""
+    if Path.cwd().is_relative_to(folder.resolve()):
+        raise InputError(f"{folder}: cannot replace the folder that you are in. Name another, or leave it.")
     if format.is_at(folder):
         return Manifest.read(folder, format)
     if folder.is_file():
@@ -47,8 +50,6 @@ def new_folder(folder: Path, format: Format, alongside: Sequence[Format] = ()) -
     """
     earlier = check_replaceable(folder, format, alongside)
     target = folder.resolve()
-    if Path.cwd().is_relative_to(target):
-        raise InputError(f"{folder}: cannot replace the folder that you are in. Name another, or leave it.")
     draft, old = _beside(target, "new"), _beside(target, "old")
     draft.mkdir(parents=True)
     try:
@@ -75,6 +76,8 @@ def _carry_over(old: Path, new: Path, ours: set[str]) -> None:
             continue
         destination = new / name
         if destination.exists():
+            if destination.is_file() and filecmp.cmp(path, destination, shallow=False):
+                continue
             destination = backup / name
             moved_aside.append(name)
         destination.parent.mkdir(parents=True, exist_ok=True)

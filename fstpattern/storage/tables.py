@@ -42,9 +42,7 @@ def read_table(
         yield line, [cells[place] if place < len(cells) else "" for place in places]
 
 
-def write_table(
-    file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]], delimiter: str = "\t"
-) -> None:
+def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]], delimiter: str = "\t") -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
     writer.writerow(header)
@@ -52,9 +50,7 @@ def write_table(
         writer.writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row)
 
 
-def read_own_table(
-    path: Path, columns: Sequence[str], optional: Sequence[str] = ()
-) -> Iterator[tuple[int, list[str]]]:
+def read_own_table(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> Iterator[tuple[int, list[str]]]:
     """Read back what `write_table` wrote, and a user may since have edited. Empty rows are left out."""
     for line, cells in read_table(io.StringIO(read_text(path)), str(path), columns, optional):
         cells = [cell.strip() for cell in cells]
@@ -96,9 +92,7 @@ def _rows(lines: Iterator[str], name: str, delimiter: str, line: int) -> Iterato
 
     while True:
         try:
-            reader = csv.reader(
-                iter(take, None), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t"
-            )
+            reader = csv.reader(iter(take, None), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
             for cells in reader:
                 yield line, cells
                 line += len(taken)

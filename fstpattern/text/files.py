@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -62,6 +63,15 @@ def find_files(locations: Iterable[str]) -> list[TextFile]:
         for file in _files_at(location):
             found.setdefault(file.path, file)
     return list(found.values())
+
+
+def check_not_among(output: Path, locations: Iterable[str]) -> None:
+    """Refuse to write over a file that is about to be read."""
+    if output.exists():
+        with warnings.catch_warnings(action="ignore"):  # Reading the files will give the same warnings.
+            files = find_files(location for location in locations if not INDEX.is_at(Path(location)))
+        if any(Path(file.path).resolve() == output.resolve() for file in files):
+            raise InputError(f"{output}: this is part of the text to read. Write to another place.")
 
 
 def _files_at(location: str) -> list[TextFile]:

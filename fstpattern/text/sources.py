@@ -2,34 +2,16 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
 from fstpattern.errors import InputError, some_of
 from fstpattern.text.documents import DocumentId, Passage
 from fstpattern.text.files import TextFile, find_files
+from fstpattern.text.locations import locations_in
 from fstpattern.text.readers import DEFAULT_TEXT_FIELD, ReadOptions, cell_passages, read_file
 
 Text = str | os.PathLike[str] | Iterable[Any]
 """A path or glob, a list of `Path`s, a list of strings or token lists, a dict of them by id, or a DataFrame."""
-
-
-class Location(os.PathLike[str]):
-    """A path, glob or URL that can stand in a list, where a plain string would be a document."""
-
-    def __init__(self, location: str) -> None:
-        self._location = location
-
-    def __fspath__(self) -> str:
-        return self._location
-
-
-def locations_in(text: Text) -> list[str]:
-    """The paths that `text` consists of, or none if it holds documents."""
-    if isinstance(text, str | os.PathLike):
-        return [os.fspath(text)]
-    if isinstance(text, list | tuple) and all(isinstance(item, os.PathLike) for item in text):
-        return [os.fspath(item) for item in text]
-    return []
 
 
 def read_passages(text: Text, options: ReadOptions) -> Iterator[Passage]:
@@ -73,7 +55,7 @@ def _cells(text: Any, options: ReadOptions) -> Iterable[tuple[Any, Any]]:
 def _values(column: Any) -> Iterable[Any]:
     if hasattr(column, "isna"):  # pandas has several kinds of missing value.
         return (None if missing else value for value, missing in zip(column.tolist(), column.isna(), strict=True))
-    return iter(column)
+    return cast(Iterable[Any], column)
 
 
 def _names_a_text_file(item: object) -> bool:

@@ -1,8 +1,9 @@
 """A batch of passages as arrays of word ids, with the way back to the text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,8 @@ class Tokenized:
     documents: Sequence[DocumentId]
     passage_offsets: Array
     passage_starts: Array
+    word_classes: dict[object, Array] = field(default_factory=dict, init=False, repr=False)
+    """Where a classifier of `words` keeps its answer, under its own key."""
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -53,6 +56,15 @@ class Tokenized:
     def sentence_starts(self) -> Array:
         """The position of each `<s>`, and then the number of tokens."""
         return np.append(np.flatnonzero(self.tokens == START_ID), len(self.tokens))
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.sentence_starts) - 1
+
+    @property
+    def token_count(self) -> int:
+        """Without the sentence markers."""
+        return len(self.tokens) - 2 * self.sentence_count
 
     def sentences_around(self, positions: Array) -> tuple[Array, Array]:
         """Where the sentence of each position starts and ends, its markers included."""
@@ -65,7 +77,7 @@ class Tokenized:
         starts, ends = starts[firsts], ends[firsts]
         words = [self.words[token] for token in self.tokens[positions_in(starts, ends)].tolist()]
         bounds = [0, *np.cumsum(ends - starts).tolist()]
-        return numbers, [tuple(words[start:end]) for start, end in zip(bounds, bounds[1:], strict=False)]
+        return numbers, [tuple(words[start:end]) for start, end in pairwise(bounds)]
 
     def places(self, starts: Array, ends: Array) -> list[Place]:
         """Where these spans of tokens stand in their documents."""
@@ -138,22 +150,26 @@ def split_phrases(texts: Sequence[str]) -> list[Phrase]:
     real = tokenized.tokens > END_ID
     words = [tokenized.words[token] for token in tokenized.tokens[real].tolist()]
     bounds = [*np.searchsorted(tokenized.starts[real], tokenized.passage_starts).tolist(), len(words)]
-    return [tuple(words[start:end]) for start, end in zip(bounds, bounds[1:], strict=False)]
+    return [tuple(words[start:end]) for start, end in pairwise(bounds)]
 
 
 def _number_words(text: Array, starts: Array, lengths: Array) -> tuple[Array, dict[str, int]]:
     """Only distinct tokens reach Python, where they are folded; those that fold alike share an id."""
     numbers, firsts = distinct_spans(text, starts, lengths)
-    data = text.data
-    spans = zip(starts[firsts].tolist(), lengths[firsts].tolist(), strict=True)
-    words = [to_word(str(data[start : start + length], "utf-8")) for start, length in spans]
+    starts, sizes = starts[firsts].astype(np.int64), lengths[firsts].astype(np.int64) + 1
+    # Decode them all at once, parted by a byte that UTF-8 never uses.
+    joined = text.take(positions_in(starts, starts + sizes), mode="clip")
+    joined[np.cumsum(sizes) - 1] = 0xFF
+    spelled = joined.tobytes().decode(errors="surrogateescape").split("\udcff")[:-1]
+    words = [token if token.isascii() and token.isalnum() else to_word(token) for token in spelled]
     ids = {SENTENCE_START: START_ID, SENTENCE_END: END_ID}
     word_ids = np.array([ids.setdefault(word, len(ids)) for word in words], np.int32)
     return word_ids[numbers], ids
 
 
 def _given_tokens(batch: Sequence[Passage], passage_starts: Array) -> tuple[Array, Array, Array]:
-    starts, lengths, firsts = [], [], []
+    starts: list[int] = []
+    lengths, firsts = [], []
     for passage, start in zip(batch, passage_starts.tolist(), strict=True):
         for sentence in passage.sentences or ():
             firsts.append(len(starts))

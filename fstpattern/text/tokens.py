@@ -33,7 +33,7 @@ def _find_tokens(text: Array, kinds: Array, starts: Array, lengths: Array) -> in
     count = start = 0
     while start < len(text):
         kind = kinds[start]
-        if kind == SPACE or kind == TAIL:
+        if kind in (SPACE, TAIL):
             start += 1
             continue
         end = _word_end(text, kinds, start) if kind <= DIGIT else _punctuation_end(text, kinds, start)
@@ -71,7 +71,7 @@ def _word_end(text: Array, kinds: Array, start: int) -> int:
         elif link == PERIOD and before != DIGIT:
             is_initial = after == UPPER and end - piece <= 2 and kinds[_after(kinds, following)] > DIGIT
             binds = after == LOWER or is_initial
-        elif link == PERIOD or link == COMMA:
+        elif link in (PERIOD, COMMA):
             binds = before == DIGIT and after == DIGIT
         elif link == HYPHEN:
             binds = after == DIGIT or is_number
@@ -88,7 +88,7 @@ def _punctuation_end(text: Array, kinds: Array, start: int) -> int:
     kind, end = kinds[start], _after(kinds, start)
     if kind == APOSTROPHE and _is_possessive(text, kinds, end):
         return end + 1
-    while (kind == PERIOD or kind == HYPHEN) and kinds[end] == kind:
+    while (kind in (PERIOD, HYPHEN)) and kinds[end] == kind:
         end = _after(kinds, end)
     return end
 

@@ -1,0 +1,3 @@
+from fstpattern.cli.main import main
+
+main()

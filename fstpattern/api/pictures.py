@@ -1,0 +1,61 @@
+"""Pictures of a run's automata, or of any FST."""
+
+from pathlib import Path
+
+import pynini
+
+from fstpattern.api.run import Run, StrPath, as_run
+from fstpattern.automata.automaton import Automaton
+from fstpattern.automata.drawing import DEFAULT_MAX_ARCS, FORMATS, MOST_ARCS, render, to_dot
+from fstpattern.automata.fst_files import read_fst
+from fstpattern.errors import InputError, some_of
+from fstpattern.lists.settings import check_range
+from fstpattern.storage.atomic import new_file
+
+
+def draw(
+    source: Run | Automaton | pynini.Fst | StrPath,
+    output: StrPath,
+    *,
+    label: str | None = None,
+    trigger: str | None = None,
+    show_pruned: bool = False,
+    max_arcs: int = DEFAULT_MAX_ARCS,
+) -> str:
+    """Draw an automaton to an `.svg`, `.png`, `.pdf` or `.dot` file, and return the picture's title.
+
+    In a run, `label` and `trigger` choose the automaton; by default it is the first class's best.
+    """
+    path = Path(output)
+    if (format := path.suffix.lower()[1:]) not in FORMATS:
+        raise InputError(f"{path}: the name must end in one of {some_of(f'.{known}' for known in FORMATS)}.")
+    check_range("max_arcs", max_arcs, 1, MOST_ARCS)
+    if isinstance(source, Automaton | pynini.Fst) or (not isinstance(source, Run) and Path(source).is_file()):
+        if label or trigger:
+            raise InputError("--class and --trigger choose within a run, but this is a single automaton.")
+    else:
+        source = _choose(as_run(source), label, trigger)
+    if isinstance(source, Automaton):
+        fst, title, unpruned = source.fst, source.title, source.unpruned
+    elif isinstance(source, pynini.Fst):
+        fst, title, unpruned = source, "", None
+    else:
+        fst, title, unpruned = read_fst(Path(source)), Path(source).name, None
+    if show_pruned and not unpruned:
+        raise InputError("Only a run's own automata know what pruning removed. Leave out --show-pruned.")
+    picture = render(to_dot(fst, title, max_arcs, unpruned if show_pruned else None), format)
+    with new_file(path) as draft:
+        draft.write_bytes(picture)
+    return title
+
+
+def _choose(run: Run, label: str | None, trigger: str | None) -> Automaton:
+    automata = [item for each in ([run[label]] if label else run.values()) for item in each.automata.items()]
+    for word, automaton in automata:
+        if trigger in (None, word):
+            return automaton
+    where = f'"{label}"' if label else "The run"
+    if not automata:
+        raise InputError(f"{where} has no automata, because no pattern was kept.")
+    known = some_of(dict.fromkeys(word for word, _ in automata), 12)
+    raise InputError(f'{where} has no trigger "{trigger}". It has: {known}.')

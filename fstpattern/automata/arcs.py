@@ -1,0 +1,87 @@
+"""An FST as plain data, which does not depend on any numbering of symbols."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+import pynini
+
+from fstpattern.automata.symbols import EPSILON
+
+
+class Arc(NamedTuple):
+    source: int
+    target: int
+    input: str
+    output: str
+    weight: float
+
+
+class Listing(NamedTuple):
+    """What `fstprint` shows. Weights are -ln p; a state that is not final has an infinite final weight."""
+
+    start: int
+    arcs: Sequence[Arc]
+    final_weights: Sequence[float]
+
+    @property
+    def finals(self) -> dict[int, float]:
+        return {state: weight for state, weight in enumerate(self.final_weights) if weight != math.inf}
+
+    @property
+    def symbols(self) -> set[str]:
+        return {arc.input for arc in self.arcs}
+
+
+def list_arcs(fst: pynini.Fst) -> Listing:
+    """Arcs come state by state, in the FST's own order. Labels without a symbol table are given as numbers."""
+    inputs, outputs = fst.input_symbols(), fst.output_symbols() or fst.input_symbols()
+
+    def symbol(table: pynini.SymbolTableView | None, label: int) -> str:
+        return EPSILON if not label else table.find(label) if table else str(label)
+
+    arcs = [
+        Arc(state, arc.nextstate, symbol(inputs, arc.ilabel), symbol(outputs, arc.olabel), float(arc.weight))
+        for state in fst.states()
+        for arc in fst.arcs(state)
+    ]
+    return Listing(fst.start(), arcs, [float(fst.final(state)) for state in fst.states()])
+
+
+def build_fst(
+    listing: Listing, symbols: pynini.SymbolTableView, arc_type: Literal["standard", "log64"] = "standard"
+) -> pynini.Fst:
+    fst = pynini.Fst(arc_type)
+    fst.add_states(len(listing.final_weights))
+    if listing.final_weights:
+        fst.set_start(listing.start)
+    weight_type = fst.weight_type()
+    # Making a pynini weight is slow, and few are distinct.
+    weights = {value: pynini.Weight(weight_type, value) for value in {arc.weight for arc in listing.arcs}}
+    for source, target, input, output, weight in listing.arcs:
+        fst.add_arc(source, pynini.Arc(symbols.find(input), symbols.find(output), weights[weight], target))
+    for state, weight in listing.finals.items():
+        fst.set_final(state, weight)
+    return fst.set_input_symbols(symbols).set_output_symbols(symbols)
+
+
+def paths_fst(paths: Iterable[tuple[Sequence[str], float]], symbols: pynini.SymbolTableView) -> pynini.Fst:
+    """An acceptor of these strings of symbols, each with its weight."""
+    arcs: list[Arc] = []
+    final_weights = [math.inf]
+    for path, weight in paths:
+        source = 0
+        for symbol in path:
+            arcs.append(Arc(source, len(final_weights), symbol, symbol, 0.0))
+            source = len(final_weights)
+            final_weights.append(math.inf)
+        final_weights[source] = weight
+    return build_fst(Listing(0, arcs, final_weights), symbols)
+
+
+def unite(fsts: Sequence[pynini.Fst], symbols: pynini.SymbolTableView) -> pynini.Fst:
+    """The union under one start state, sorted and free of epsilons. Each path keeps its weight."""
+    union = paths_fst([], symbols)
+    for fst in fsts:
+        union.union(fst)
+    return union.rmepsilon().arcsort()

@@ -1,0 +1,151 @@
+"""Draw any FST, with the strongest arcs standing out."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+import pynini
+
+from fstpattern.automata.arcs import Arc, Listing, build_fst, list_arcs
+from fstpattern.automata.pruning import arc_posteriors, check_converges
+from fstpattern.automata.symbols import EPSILON, SLOT, symbol_table
+from fstpattern.errors import InputError, counted
+
+FORMATS = ("svg", "png", "pdf", "dot")
+DEFAULT_MAX_ARCS, MOST_ARCS = 30, 500
+
+_INK, _SLOT_INK, _PRUNED_INK, _PRUNED_TEXT = "#33475b", "#d9480f", "#c8cdd2", "#8d959d"
+_LONGEST_LABEL = 40
+
+
+def to_dot(fst: pynini.Fst, title: str, max_arcs: int = DEFAULT_MAX_ARCS, unpruned: Listing | None = None) -> str:
+    """DOT source for `fst`. Given the automaton as it was before pruning, draw that, with what went in grey."""
+    removed: set[int] = set()
+    if unpruned:
+        fst, removed = _with_removed_arcs(list_arcs(fst), unpruned)
+    listing = list_arcs(fst)
+    try:
+        check_converges(fst)
+        posteriors, legend = arc_posteriors(fst), "Thicker arcs have a higher posterior."
+    except InputError:
+        posteriors, legend = [0.0] * len(listing.arcs), "A cycle has probability 1 or more: no posteriors."
+    kept = [arc for arc in range(len(listing.arcs)) if arc not in removed]
+    shown = _strongest(listing, posteriors, kept, max_arcs - min(len(removed), max_arcs // 3), set())
+    shown = _strongest(listing, posteriors, range(len(listing.arcs)), max_arcs, shown)
+    notes = [legend, *["Grey arcs were pruned."] * bool(removed)]
+    if hidden := len(listing.arcs) - len(shown):
+        notes.append(f"{hidden:,} of {counted(len(listing.arcs), 'arc')} hidden.")
+    strongest = max(posteriors, default=0) or 1
+    edges = [(listing.arcs[arc], posteriors[arc] / strongest, arc in removed) for arc in sorted(shown)]
+    return _dot_source(listing, edges, f"{title}\n{' '.join(notes)}")
+
+
+def render(dot: str, format: str) -> bytes:
+    if format == "dot":
+        return dot.encode()
+    import pygraphviz
+
+    graph = pygraphviz.AGraph(string=dot)
+    if format == "png":
+        graph.graph_attr["dpi"] = "120"
+    picture: bytes = graph.draw(format=format, prog="dot")
+    return picture
+
+
+def _with_removed_arcs(pruned: Listing, unpruned: Listing) -> tuple[pynini.Fst, set[int]]:
+    """The unpruned FST, and its arcs that lie on no path of the pruned one."""
+    symbols = symbol_table(unpruned.symbols)
+    whole = build_fst(unpruned, symbols)
+    numbered = whole.copy().set_output_symbols(None)
+    count = 0
+    for state in whole.states():
+        numbered.delete_arcs(state)
+        for arc in whole.arcs(state):
+            count += 1
+            numbered.add_arc(state, pynini.Arc(arc.ilabel, count, arc.weight, arc.nextstate))
+    used = pynini.compose(build_fst(pruned, symbols).arcsort("olabel"), numbered)
+    return whole, set(range(count)) - {arc.olabel - 1 for state in used.states() for arc in used.arcs(state)}
+
+
+def _strongest(
+    listing: Listing, posteriors: Sequence[float], choices: Collection[int], most: int, shown: set[int]
+) -> set[int]:
+    """Add arcs to `shown`, strongest first, each with the arcs that put it on a whole path, while they fit."""
+    if len(shown.union(choices)) <= most:
+        return shown.union(choices)
+    arcs = listing.arcs
+    from_start = _best_steps({listing.start}, [(arcs[n].source, arcs[n].target, n) for n in choices], posteriors)
+    to_final = _best_steps(listing.finals, [(arcs[n].target, arcs[n].source, n) for n in choices], posteriors)
+    by_strength = sorted(choices, key=lambda arc: -round(posteriors[arc], 6))
+    for arc in by_strength:
+        if len(shown) == most:
+            break
+        path = {arc}
+        for state, steps in ((arcs[arc].source, from_start), (arcs[arc].target, to_final)):
+            while state in steps and len(path) <= most:
+                state, step = steps[state]
+                path.add(step)
+        if len(shown | path) <= most:
+            shown = shown | path
+    return shown or set(by_strength[:most])
+
+
+def _best_steps(
+    roots: Collection[int], links: Sequence[tuple[int, int, int]], posteriors: Sequence[float]
+) -> dict[int, tuple[int, int]]:
+    """For each state, the state and arc that lead back towards `roots` over the fewest and strongest arcs."""
+    leaving = defaultdict(list)
+    for source, target, arc in links:
+        leaving[source].append((target, arc))
+    strongest = max(posteriors) or 1
+    waiting = [(0.0, root, root, -1) for root in sorted(roots)]
+    steps: dict[int, tuple[int, int]] = {}
+    while waiting:
+        cost, state, previous, arc = heapq.heappop(waiting)
+        if state not in steps:
+            steps[state] = previous, arc
+            for target, arc in leaving[state]:
+                weakness = -math.log(posteriors[arc] / strongest + 1e-30)
+                heapq.heappush(waiting, (cost + 1 + weakness, target, state, arc))
+    return {state: step for state, step in steps.items() if state not in roots}
+
+
+def _dot_source(listing: Listing, edges: Sequence[tuple[Arc, float, bool]], caption: str) -> str:
+    # Final states that lead nowhere are all alike to a reader, so they share one circle.
+    finals = listing.finals
+    dead_ends = finals.keys() - {arc.source for arc in listing.arcs} - {listing.start}
+
+    def node(state: int) -> str:
+        return "end" if state in dead_ends else str(state)
+
+    lines = [
+        f'graph [rankdir=LR, nodesep=0.18, ranksep=0.3, pad=0.2, fontname="Helvetica", fontsize=12, '
+        f'fontcolor="{_INK}", labelloc=b, label={_quoted(caption)}]',
+        f'node [shape=circle, label="", width=0.2, color="{_INK}", penwidth=1.3]',
+        'edge [fontname="Helvetica", fontsize=13, arrowsize=0.55]',
+    ]
+    if listing.start != pynini.NO_STATE_ID:
+        lines.append(f'{listing.start} [style=filled, fillcolor="{_INK}"]')
+    drawn = {listing.start, *(state for arc, _, _ in edges for state in arc[:2])}
+    lines += [f"{name} [shape=doublecircle]" for name in sorted(map(node, drawn & finals.keys()))]
+    for arc, strength, is_removed in edges:
+        ink, text = (_PRUNED_INK, _PRUNED_TEXT) if is_removed else [_SLOT_INK if arc.input == SLOT else _INK] * 2
+        style = ", style=dashed" if is_removed else ', fontname="Helvetica-Bold"' if arc.input == SLOT else ""
+        lines.append(
+            f"{node(arc.source)} -> {node(arc.target)} [label={_quoted(_label(arc))}, "
+            f'penwidth={0.7 + 4 * strength:.2f}, color="{ink}", fontcolor="{text}"{style}]'
+        )
+    return "digraph automaton {\n" + "".join(f"  {line}\n" for line in dict.fromkeys(lines)) + "}\n"
+
+
+def _label(arc: Arc) -> str:
+    sides = ("ε" if symbol == EPSILON else symbol for symbol in dict.fromkeys((arc.input, arc.output)))
+    return ":".join(side if len(side) <= _LONGEST_LABEL else f"{side[:_LONGEST_LABEL]}…" for side in sides)
+
+
+def _quoted(text: str) -> str:
+    """Graphviz gives a meaning to backslashes and entities, and SVG cannot hold control characters."""
+    printable = "".join(character if character.isprintable() or character == "\n" else "�" for character in text)
+    escaped = printable.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n")
+    return f'"{escaped}"'

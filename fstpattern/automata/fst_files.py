@@ -1,0 +1,72 @@
+"""Read an OpenFst file that a user made or changed."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pynini
+
+from fstpattern.automata.arcs import Arc, Listing, build_fst, list_arcs
+from fstpattern.automata.pruning import check_converges
+from fstpattern.automata.symbols import EPSILON, SLOT, symbol_table, typed_symbol
+from fstpattern.errors import InputError
+
+_PATIENCE_SECONDS = 20
+_BYTES_A_SECOND = 1_000_000
+# A damaged file can abort the process that reads it, so a child reads it and passes on a checked copy.
+_CHILD = """
+import sys, pywrapfst
+fst = pywrapfst.convert(pywrapfst.Fst.read(sys.argv[1]), "vector")
+assert -1 <= fst.start() < fst.num_states() and fst.verify()
+for table in filter(None, (fst.input_symbols(), fst.output_symbols())):
+    assert all(symbol for _, symbol in table)
+sys.stdout.buffer.write(fst.write_to_string())
+"""
+
+
+def read_fst(path: Path) -> pynini.Fst:
+    """Any OpenFst file, with its own arc type and symbols."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such file.")
+    patience = _PATIENCE_SECONDS + path.stat().st_size / _BYTES_A_SECOND
+    try:
+        command = [sys.executable, "-P", "-c", _CHILD, str(path.resolve())]
+        child = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=patience, check=True)
+    except subprocess.SubprocessError:
+        raise InputError(f"{path}: damaged, or not an OpenFst file. AT&T text needs fstcompile first.") from None
+    return pynini.Fst.read_from_string(child.stdout)
+
+
+def checked_patterns(fst: pynini.Fst, name: str) -> Listing:
+    """The input side of an automaton, trimmed and without epsilons, once it is known to be safe to scan with."""
+    if fst.input_symbols() is None:
+        raise InputError(f"{name}: its words are missing. Run fstcompile with --keep_isymbols --keep_osymbols.")
+    listing = list_arcs(pynini.connect(fst))
+    typed = {symbol: typed_symbol(symbol) for symbol in listing.symbols}
+    arcs = [arc._replace(input=typed[arc.input], output=typed[arc.input]) for arc in listing.arcs]
+    listing = listing._replace(arcs=arcs)
+    symbols = symbol_table(typed.values())
+    _check_slots(listing, name)
+    if epsilons := [arc for arc in arcs if arc.input == EPSILON]:
+        try:
+            check_converges(build_fst(listing._replace(arcs=epsilons), symbols))
+        except InputError:
+            raise InputError(f"{name}: a cycle of epsilons has a probability of 1 or more. Remove it.") from None
+    return list_arcs(build_fst(listing, symbols).rmepsilon())
+
+
+def _check_slots(listing: Listing, name: str) -> None:
+    """In a trimmed automaton, all paths to a state must agree on whether the slot is behind them."""
+    leaving: list[list[Arc]] = [[] for _ in listing.final_weights]
+    for arc in listing.arcs:
+        leaving[arc.source].append(arc)
+    slots_behind = {listing.start: 0} if leaving else {}
+    waiting, is_consistent = list(slots_behind), True
+    while waiting:
+        for arc in leaving[waiting.pop()]:
+            slots = slots_behind[arc.source] + (arc.input == SLOT)
+            if arc.target not in slots_behind:
+                waiting.append(arc.target)
+            is_consistent &= slots_behind.setdefault(arc.target, slots) == slots
+    if not is_consistent or any(slots_behind[state] != 1 for state in listing.finals):
+        raise InputError(f"{name}: every path must cross {SLOT} exactly once, and some do not.")

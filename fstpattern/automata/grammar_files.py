@@ -1,0 +1,104 @@
+"""Read a `.grammar` file into shapes."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from pathlib import Path
+
+import pynini
+
+from fstpattern.automata.expressions import Expression
+from fstpattern.automata.shapes import Alphabet, D, K, Shape, label_acceptor
+from fstpattern.errors import InputError, some_of
+from fstpattern.storage.decoding import read_text
+from fstpattern.text.words import Phrase, fold
+
+DEFAULT_GRAMMAR, NEUTRAL_GRAMMAR = "english", "neutral"
+
+_RULE = re.compile(r"(\w+)\s*=(.*)")
+_HEADING = re.compile(r"\[\s*([\w-]+)\s*\]")
+_COMMENT = re.compile(r"(^|\s)#(\s.*|$)|^\s*#.*")
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """What a name can look like in one language. Its shapes are in order of preference."""
+
+    name: str
+    source: str
+    shapes: dict[str, Shape]
+
+    def fits(self, phrases: Sequence[Phrase]) -> list[bool]:
+        """Whether each phrase is a name of any shape."""
+        return list(map(any, zip(*(shape.fits(phrases) for shape in self.shapes.values()), strict=True)))
+
+
+@cache
+def built_in_sources() -> dict[str, str]:
+    paths = sorted(files("fstpattern.grammars").iterdir(), key=lambda path: path.name)
+    return {
+        path.name.removesuffix(".grammar"): path.read_text("utf-8") for path in paths if path.name.endswith(".grammar")
+    }
+
+
+def load_grammar(choice: str | os.PathLike[str]) -> Grammar:
+    """A built-in grammar's name or a file. `english:word` keeps the one shape called `word`."""
+    choice = os.fspath(choice)
+    if choice in built_in_sources():
+        return parse_grammar(built_in_sources()[choice], choice)
+    if Path(choice).is_file():
+        return parse_grammar(read_text(Path(choice)), choice)
+    whole, _, shape = choice.rpartition(":")
+    if not whole:
+        raise InputError(f'No grammar or file is called "{choice}". Built in: {some_of(built_in_sources())}.')
+    grammar = load_grammar(whole)
+    if shape not in grammar.shapes:
+        raise InputError(f'{whole} has no shape "{shape}". It has: {some_of(grammar.shapes)}.')
+    return Grammar(choice, grammar.source, {shape: grammar.shapes[shape]})
+
+
+@lru_cache(maxsize=16)
+def parse_grammar(source: str, name: str) -> Grammar:
+    """Rules above the first `[heading]` are shared. Each heading starts a shape, which may redefine them."""
+    alphabet = Alphabet(fold(source))
+    classes = {"K": label_acceptor([K]), "D": label_acceptor([D])}
+    k_to_k = Expression("K | K (K | D)* K", classes, alphabet.spell, name).compile().arcsort()
+    shared = alphabet.built_in_rules()
+    sections: dict[str, dict[str, pynini.Fst]] = {}
+    rules = shared
+    for line, statement in _statements(source):
+        place = f"{name}, line {line}"
+
+        def no_words(word: str, place: str = place) -> pynini.Fst:
+            raise InputError(f'{place}: "name" is made of K and D only. Put "{word}" in one of those.')
+
+        if heading := _HEADING.fullmatch(statement):
+            rules = sections[heading[1]] = dict(shared)
+        elif not (rule := _RULE.fullmatch(statement)):
+            raise InputError(f'{place}: expected "rule = expression" or "[shape]".')
+        elif rule[1] == "name":
+            rules["name"] = pynini.intersect(Expression(rule[2], classes, no_words, place).compile(), k_to_k)
+        else:
+            over_characters = {key: fst for key, fst in rules.items() if key != "name"}
+            rules[rule[1]] = Expression(rule[2], over_characters, alphabet.spell, place).compile()
+    shapes = {}
+    for title, rules in (sections or {"default": shared}).items():
+        if missing := [rule for rule in ("K", "name") if rule not in rules]:
+            raise InputError(f'{name}: the shape "{title}" has no rule for {" or ".join(missing)}.')
+        shapes[title] = Shape(title, alphabet, rules["K"], rules.get("D", pynini.Fst()), rules["name"])
+    return Grammar(name, source, shapes)
+
+
+def _statements(source: str) -> list[tuple[int, str]]:
+    """Each rule or heading with its line number. A rule goes on until the next one starts."""
+    statements: list[tuple[int, str]] = []
+    for number, line in enumerate(source.split("\n"), 1):
+        if line := fold(_COMMENT.sub("", line)):
+            if statements and not _RULE.match(line) and not _HEADING.match(line):
+                statements[-1] = (statements[-1][0], f"{statements[-1][1]} {line}")
+            else:
+                statements.append((number, line))
+    return statements

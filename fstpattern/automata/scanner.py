@@ -1,0 +1,192 @@
+"""Find every stretch of a sentence that an automaton accepts with a name in its slot."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pynini
+
+from fstpattern.automata.shapes import NEITHER, Shape
+from fstpattern.automata.symbols import SLOT
+from fstpattern.automata.tables import NO_LABEL, SLOT_LABEL, Table, compile_tables
+from fstpattern.kernels import Array, inlined, kernel
+from fstpattern.text.tokenized import Tokenized
+from fstpattern.text.words import END_ID, START_ID, Phrase
+
+MAX_MATCH_TOKENS = 64
+"""A longer match is not found. The bound keeps scanning linear in the text, even with cycles."""
+
+
+class Matches(NamedTuple):
+    """Token positions, sorted: `start <= slot_start <= name_start < name_end <= slot_end <= end`."""
+
+    start: Array
+    slot_start: Array
+    slot_end: Array
+    end: Array
+    name_start: Array
+    name_end: Array
+    weight: Array
+    """-ln p of the best path."""
+
+    def where(self, chosen: Array) -> "Matches":
+        return Matches(*(column[chosen] for column in self))
+
+    def patterns(self, text: Tokenized) -> tuple[Array, list[Phrase]]:
+        """The distinct paths that matched, and which of them each match is."""
+        left_numbers, lefts = text.phrases(self.start, self.slot_start)
+        right_numbers, rights = text.phrases(self.slot_end, self.end)
+        pairs, numbers = np.unique(left_numbers.astype(np.int64) << 32 | right_numbers, return_inverse=True)
+        return numbers, [(*lefts[pair >> 32], SLOT, *rights[pair & 0xFFFFFFFF]) for pair in pairs.tolist()]
+
+
+class Scanner:
+    """Gives what composing `fst` with each sentence gives, when `<ENT>` stands for `D* name D*`."""
+
+    def __init__(self, fst: pynini.Fst, shape: Shape) -> None:
+        self.shape = shape
+        self._tables = compile_tables(fst)
+
+    def scan(self, text: Tokenized) -> Matches:
+        tables = self._tables
+        ids = np.fromiter((text.ids.get(word, -1) for word in tables.labels), np.int32, len(tables.labels))
+        label_of = np.full(len(text.words), NO_LABEL, np.int32)
+        label_of[ids[ids >= 0]] = np.flatnonzero(ids >= 0)
+        class_of = self.shape.classes_in(text)
+        halves = [
+            _scan_half(text.tokens, step, label_of, class_of, table)
+            for step, table in ((1, tables.rightward), (-1, tables.leftward))
+        ]
+        bounds, weights = (np.concatenate(parts) for parts in zip(*halves, strict=True))
+        start, slot_start, slot_end, end = bounds.T
+        name_start, name_end, is_name = self.shape.names_in_slots(text.tokens, class_of, slot_start, slot_end)
+        matches = Matches(start, slot_start, slot_end, end, name_start, name_end, weights)
+        return _best_of_each(matches.where(is_name))
+
+
+def _best_of_each(matches: Matches) -> Matches:
+    """Sort, and where both halves found a match keep the lighter."""
+    keys = matches.start
+    for bound in (matches.slot_start, matches.slot_end, matches.end):
+        keys = keys << 8 | (bound - matches.start)
+    order = np.argsort(keys, kind="stable")
+    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    return matches.where(order[firsts])._replace(weight=np.minimum.reduceat(matches.weight[order], firsts))
+
+
+def _scan_half(tokens: Array, step: int, label_of: Array, class_of: Array, table: Table) -> tuple[Array, Array]:
+    first_labels = table.labels[: table.offsets[1]]
+    can_start = np.isin(label_of, first_labels) | ((class_of != NEITHER) & (SLOT_LABEL in first_labels))
+    size = len(table.final_weights)
+    sets = _StateSets(np.zeros((5, size), np.int32), np.zeros((5, size)), np.zeros(size, np.int32))
+    room = len(tokens) // 8
+    while True:
+        bounds, weights = np.empty((room, 4), np.int64), np.empty(room)
+        count = _scan(tokens, step, label_of, class_of, can_start, table, sets, bounds, weights)
+        if count <= room:
+            return bounds[:count], weights[:count]
+        room = count
+
+
+class _StateSets(NamedTuple):
+    """Rows of active states, each state with the weight of the best path to it."""
+
+    states: Array
+    weights: Array
+    places: Array
+    """Where a state was last put in a row, which finds a duplicate without clearing anything."""
+
+
+# Rows 0 and 1 take turns before the slot, and rows 2 and 3 after it.
+_PAST_SLOT = 4
+
+
+@kernel
+def _scan(
+    tokens: Array,
+    step: int,
+    label_of: Array,
+    class_of: Array,
+    can_start: Array,
+    table: Table,
+    sets: _StateSets,
+    bounds: Array,
+    weights: Array,
+) -> int:
+    """Read from each origin in the direction `step`. Counts all matches, and writes those that fit."""
+    count = 0
+    for origin in range(len(tokens)):
+        if not can_start[tokens[origin]]:
+            continue
+        sets.states[0, 0], sets.weights[0, 0] = 0, 0.0
+        row, active, at = 0, 1, origin
+        while active and _in_reach(tokens, origin, at, step):
+            if class_of[tokens[at]] != NEITHER:
+                past_slot = _advance(table, sets, row, active, SLOT_LABEL, _PAST_SLOT)
+                slot_end = at
+                while past_slot and _in_reach(tokens, origin, slot_end, step) and class_of[tokens[slot_end]]:
+                    slot_end += step
+                    tail_row, tail, end = _PAST_SLOT, past_slot, slot_end
+                    while tail:
+                        weight = _final_weight(table, sets, tail_row, tail)
+                        if weight < np.inf:
+                            if count < len(weights):
+                                _write(bounds, count, step, origin, at, slot_end, end)
+                                weights[count] = weight
+                            count += 1
+                        if not _in_reach(tokens, origin, end, step):
+                            break
+                        next_row = 3 if tail_row == 2 else 2
+                        tail = _advance(table, sets, tail_row, tail, label_of[tokens[end]], next_row)
+                        tail_row, end = next_row, end + step
+            active = _advance(table, sets, row, active, label_of[tokens[at]], 1 - row)
+            row, at = 1 - row, at + step
+    return count
+
+
+@inlined
+def _in_reach(tokens: Array, origin: int, at: int, step: int) -> bool:
+    """Whether `at` is still in the origin's sentence, and near enough."""
+    last = END_ID if step > 0 else START_ID
+    return at == origin or (tokens[at - step] != last and abs(at - origin) < MAX_MATCH_TOKENS)
+
+
+@inlined
+def _advance(table: Table, sets: _StateSets, row: int, active: int, label: int, next_row: int) -> int:
+    """Follow `label` from the states in `row` into `next_row`, and return how many that holds."""
+    count = 0
+    for place in range(active if label != NO_LABEL else 0):
+        state = sets.states[row, place]
+        arc, end = table.offsets[state], table.offsets[state + 1]
+        if state == 0:
+            arc = table.first_arcs[label]
+        elif label != SLOT_LABEL:
+            high = end
+            while arc < high:
+                middle = (arc + high) >> 1
+                arc, high = (middle + 1, high) if table.labels[middle] < label else (arc, middle)
+        while arc < end and table.labels[arc] == label:
+            target, weight = table.targets[arc], sets.weights[row, place] + table.weights[arc]
+            seen = sets.places[target]
+            if seen < count and sets.states[next_row, seen] == target:
+                sets.weights[next_row, seen] = min(weight, sets.weights[next_row, seen])
+            else:
+                sets.states[next_row, count], sets.weights[next_row, count] = target, weight
+                sets.places[target] = count
+                count += 1
+            arc += 1
+    return count
+
+
+@inlined
+def _final_weight(table: Table, sets: _StateSets, row: int, active: int) -> float:
+    best = np.inf
+    for place in range(active):
+        best = min(best, sets.weights[row, place] + table.final_weights[sets.states[row, place]])
+    return best
+
+
+@inlined
+def _write(bounds: Array, row: int, step: int, origin: int, slot_start: int, slot_end: int, end: int) -> None:
+    if step < 0:
+        origin, slot_start, slot_end, end = end + 1, slot_end + 1, slot_start + 1, origin + 1
+    bounds[row, 0], bounds[row, 1], bounds[row, 2], bounds[row, 3] = origin, slot_start, slot_end, end

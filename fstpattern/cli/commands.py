@@ -1,0 +1,192 @@
+"""One function for each command. Heavy libraries load only when a command runs."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer, echo
+
+import fstpattern
+from fstpattern.cli.options import Encoding, IdField, Jobs, RunArgument, TextArgument, TextField
+from fstpattern.cli.printing import print_explanations, print_lists
+from fstpattern.cli.terminal import one_line, progress_bar
+from fstpattern.errors import counted
+from fstpattern.lists.settings import Settings
+from fstpattern.storage.atomic import check_replaceable
+from fstpattern.storage.manifest import RUN
+from fstpattern.text.locations import Location
+
+app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+_METHOD = "The published method"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        echo(f"fstpattern {fstpattern.__version__}")
+        raise Exit
+
+
+@app.callback(epilog="Start with: fstpattern demo")
+def describe(
+    version: Annotated[bool, Option("--version", help="Show the version.", callback=_print_version)] = False,
+) -> None:
+    """Grow lists of names from a few examples and your own text, with weighted finite-state patterns."""
+
+
+@app.command(epilog="Example: fstpattern demo -o demo-run")
+def demo(output: Annotated[Path, Option("--output", "-o", help="The run folder.")] = Path("demo-run")) -> None:
+    """Grow lists of countries and US states from the State of the Union addresses."""
+    check_replaceable(output, RUN)
+    with progress_bar() as progress:
+        run = fstpattern.demo(progress=progress)
+    run.save(output)
+    for label, each in run.items():
+        echo(f"Seeds for {label}: {', '.join(seed.name for seed in each.seeds)}")
+    echo()
+    print_lists(run, most=15)
+    title = fstpattern.draw(run, output / "automaton.svg", show_pruned=True)
+    echo(f'Saved the run in {output}, and a picture of "{title}" in {output / "automaton.svg"}.')
+    echo(f'Next: fstpattern explain {output} "{run["country"].names[0].name}"')
+
+
+@app.command(epilog="Example: fstpattern index news/ 'archive/*.jsonl.gz' -o news.index")
+def index(
+    text: TextArgument,
+    output: Annotated[Path, Option("--output", "-o", help="The index folder.")],
+    text_field: TextField = None,
+    id_field: IdField = None,
+    encoding: Encoding = "utf-8",
+    jobs: Jobs = None,
+) -> None:
+    """Tokenise text once. The index can then stand for the text in other commands."""
+    with progress_bar() as progress:
+        made = fstpattern.index(
+            list(map(Location, text)),
+            output,
+            text_field=text_field,
+            id_field=id_field,
+            encoding=encoding,
+            jobs=jobs,
+            progress=progress,
+        )
+    sizes = (counted(made.documents, "document"), counted(made.sentences, "sentence"), counted(made.tokens, "token"))
+    echo(f"Indexed {', '.join(sizes)} in {output}.")
+
+
+@app.command(epilog="Example: fstpattern expand news/ --seeds seeds/ -o run")
+def expand(
+    text: TextArgument,
+    seeds: Annotated[Path, Option(help="A folder of <class>.txt files, one such file, or a table of class and name.")],
+    output: Annotated[Path, Option("--output", "-o", help="The run folder.")],
+    method: Annotated[str, Option(help="How to rank. paper is the published method.")] = "paper",
+    top: Annotated[int | None, Option(help="Names to keep in each list.", show_default="all")] = None,
+    grammar: Annotated[
+        str | None, Option(help="english, german, spanish, neutral, or a file.", show_default="by the text")
+    ] = None,
+    window: Annotated[int, Option(help="Tokens of context on a side.", rich_help_panel=_METHOD)] = Settings.window,
+    triggers: Annotated[
+        int, Option(help="Triggers for each class and side.", rich_help_panel=_METHOD)
+    ] = Settings.triggers,
+    keep_ratio: Annotated[
+        float, Option(help="Prune arcs under this share of their state's best.", rich_help_panel=_METHOD)
+    ] = Settings.keep_ratio,
+    top_patterns: Annotated[
+        int, Option(help="Patterns to keep for each class.", rich_help_panel=_METHOD)
+    ] = Settings.top_patterns,
+    rounds: Annotated[int, Option(help="Times to grow the lists.", rich_help_panel=_METHOD)] = Settings.rounds,
+    promote: Annotated[
+        int, Option(help="Names that become seeds after a round.", rich_help_panel=_METHOD)
+    ] = Settings.promote,
+    text_field: TextField = None,
+    id_field: IdField = None,
+    encoding: Encoding = "utf-8",
+    jobs: Jobs = None,
+) -> None:
+    """Grow a ranked list of names for each class of seeds."""
+    settings = Settings(window, triggers, keep_ratio, top_patterns, rounds, promote)
+    check_replaceable(output, RUN)
+    with progress_bar() as progress:
+        run = fstpattern.expand(
+            list(map(Location, text)),
+            seeds,
+            method=method,
+            top=top,
+            grammar=grammar,
+            settings=settings,
+            text_field=text_field,
+            id_field=id_field,
+            encoding=encoding,
+            jobs=jobs,
+            progress=progress,
+        )
+    run.save(output)
+    print_lists(run, most=10)
+    echo(f"Saved the run in {output}. Name grammar: {run.grammar.name}.")
+
+
+@app.command(epilog='Example: fstpattern explain run "New Zealand"')
+def explain(run: RunArgument, name: Annotated[str, Argument(metavar="NAME", help="A listed name or a seed.")]) -> None:
+    """Show the patterns and sentences behind a name."""
+    print_explanations(fstpattern.explain(run, name))
+
+
+@app.command(epilog="Example: fstpattern apply run today.txt -o mentions.jsonl")
+def apply(
+    patterns: Annotated[Path, Argument(metavar="RUN_OR_FST", help="A run folder or an .fst file.")],
+    text: TextArgument,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A .jsonl, .csv or .tsv file.", show_default="standard output")
+    ] = None,
+    grammar: Annotated[
+        str | None, Option(help="For an .fst: the name grammar, such as german:word.", show_default="english")
+    ] = None,
+    text_field: TextField = None,
+    id_field: IdField = None,
+    encoding: Encoding = "utf-8",
+    jobs: Jobs = None,
+) -> None:
+    """Find mentions in new text, with their offsets, class, score and pattern."""
+    from fstpattern.text.files import check_not_among
+
+    target = None if output == Path("-") else output
+    if target:
+        check_not_among(target, text)
+    with progress_bar() as progress:
+        mentions = fstpattern.iter_mentions(
+            patterns,
+            list(map(Location, text)),
+            grammar=grammar,
+            text_field=text_field,
+            id_field=id_field,
+            encoding=encoding,
+            jobs=jobs,
+            progress=progress,
+        )
+        count = fstpattern.write_mentions(mentions, target or sys.stdout)
+    if target:
+        echo(f"Wrote {counted(count, 'mention')} to {target}.")
+
+
+@app.command(epilog="Example: fstpattern draw run --class country --trigger exports -o exports.svg")
+def draw(
+    source: Annotated[Path, Argument(metavar="RUN_OR_FST", help="A run folder or any OpenFst file.")],
+    output: Annotated[Path, Option("--output", "-o", help="An .svg, .png, .pdf or .dot file.")],
+    label: Annotated[str | None, Option("--class", help="The class.", show_default="the first")] = None,
+    trigger: Annotated[str | None, Option(help="The trigger.", show_default="the best")] = None,
+    show_pruned: Annotated[bool, Option("--show-pruned", help="Grey in what pruning removed.")] = False,
+    max_arcs: Annotated[int, Option(help="Show this many of the strongest arcs.")] = 30,
+) -> None:
+    """Draw an automaton."""
+    title = fstpattern.draw(source, output, label=label, trigger=trigger, show_pruned=show_pruned, max_arcs=max_arcs)
+    echo(f'Drew "{one_line(title)}" in {output}.')
+
+
+@app.command(epilog="Example: fstpattern export run --format att -o automata/")
+def export(
+    run: RunArgument,
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
+    format: Annotated[str, Option(help="fst, att, far, or brackets: one transducer for each class.")] = "fst",
+) -> None:
+    """Write the automata for OpenFst and pynini."""
+    echo(f"Wrote {counted(len(fstpattern.export(run, output, format=format)), 'file')} and symbols.txt to {output}.")

@@ -1,0 +1,27 @@
+"""The `fstpattern` command: every failure that a user can cause ends in one line and a non-zero exit."""
+
+import os
+import signal
+import sys
+import warnings
+
+from fstpattern.cli.commands import app
+from fstpattern.cli.terminal import note
+from fstpattern.errors import InputError, InputWarning
+
+
+def main() -> None:
+    # Unwind on SIGTERM as on Ctrl-C, so that no half-written folder stays behind.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # BLAS is never used, and starting its threads would slow every command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = lambda message, *args, **kwargs: note("warning", str(message))
+        try:
+            app(prog_name="fstpattern")
+        except InputError as error:
+            note("error", str(error))
+            sys.exit(1)
+        except OSError as error:
+            note("error", f"{error.filename}: {error.strerror}." if error.filename else str(error))
+            sys.exit(1)

@@ -1,0 +1,23 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+_READING = "Reading text"
+
+TextArgument = Annotated[
+    list[str], Argument(metavar="TEXT...", help="Files, folders or globs; - for standard input; or one index.")
+]
+RunArgument = Annotated[Path, Argument(metavar="RUN", help="A folder that expand wrote.")]
+TextField = Annotated[
+    str | None,
+    Option(help="The column or JSON field that holds the text.", show_default="text", rich_help_panel=_READING),
+]
+IdField = Annotated[
+    str | None,
+    Option(help="The column or JSON field of a document's id.", show_default="file:line", rich_help_panel=_READING),
+]
+Encoding = Annotated[str, Option(help="The encoding of the files that you give.", rich_help_panel=_READING)]
+Jobs = Annotated[int | None, Option("--jobs", "-j", help="Threads to use.", show_default="all cores")]

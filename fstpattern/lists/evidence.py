@@ -1,0 +1,108 @@
+"""Step 7: rank names by the patterns that extract them, and keep sentences that show it."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fstpattern.corpus.corpus import Corpus
+from fstpattern.lists.mentions import Extractor, find_support
+from fstpattern.lists.results import Example, Name, Pattern
+from fstpattern.text.tokenized import Tokenized
+from fstpattern.text.words import Phrase, spell
+
+_EXAMPLES = 3
+_EXAMPLE_TOKENS_EACH_SIDE = 30
+
+Location = tuple[int, int, int]
+"""A shard, and the tokens at which a name starts and ends there."""
+
+
+@dataclass
+class Candidate:
+    """A name as one class's patterns found it."""
+
+    mentions: int = 0
+    patterns: Counter[Phrase] = field(default_factory=Counter)
+    firsts: dict[Phrase, Location] = field(default_factory=dict)
+    """Where each pattern first extracts it."""
+
+
+def find_candidates(corpus: Corpus, extractors: Sequence[Extractor]) -> dict[str, dict[Phrase, Candidate]]:
+    """Count the very mentions that `apply` would give."""
+
+    def count(number: int, shard: Tokenized) -> list[tuple[str, Phrase, Phrase, int, int, Location]]:
+        support, patterns = find_support(shard, extractors)
+        names, phrases = shard.phrases(support.start, support.end)
+        pairs = names.astype(np.int64) << 32 | support.pattern  # A pattern belongs to one class.
+        _, firsts, groups = np.unique(pairs, return_index=True, return_inverse=True)
+        counts, mentions = np.bincount(groups), np.bincount(groups[support.is_best], minlength=len(firsts))
+        first = support.where(firsts)
+        columns = (first.extractor, names[firsts], first.pattern, counts, mentions, first.start, first.end)
+        return [
+            (extractors[extractor].label, phrases[name], patterns[pattern], count, best, (number, start, end))
+            for extractor, name, pattern, count, best, start, end in np.column_stack(columns).tolist()
+        ]
+
+    candidates: dict[str, dict[Phrase, Candidate]] = {each.label: defaultdict(Candidate) for each in extractors}
+    for rows in corpus.each_shard("Extracting names", count):
+        for label, phrase, pattern, matches, mentions, location in rows:
+            candidate = candidates[label][phrase]
+            candidate.mentions += mentions
+            candidate.patterns[pattern] += matches
+            candidate.firsts.setdefault(pattern, location)
+    return {label: dict(found) for label, found in candidates.items()}
+
+
+def rank_names(candidates: Mapping[Phrase, Candidate], patterns: Sequence[Pattern]) -> dict[Phrase, Candidate]:
+    """By the number of patterns, then by their distinct seeds for each match, summed, then by mentions."""
+    precision = {pattern.path: pattern.seeds / pattern.count for pattern in patterns}
+
+    def rank(phrase: Phrase) -> tuple[int, float, int, Phrase]:
+        found = candidates[phrase]
+        return (-len(found.patterns), -math.fsum(map(precision.__getitem__, found.patterns)), -found.mentions, phrase)
+
+    return {phrase: candidates[phrase] for phrase in sorted(candidates, key=rank)}
+
+
+def describe_names(
+    corpus: Corpus, chosen: Mapping[str, Mapping[Phrase, Candidate]], patterns: Mapping[str, Sequence[Pattern]]
+) -> dict[str, dict[Phrase, Name]]:
+    """Each class's chosen names, with a sentence for each of their best few patterns."""
+    names: dict[str, dict[Phrase, Name]] = {label: {} for label in chosen}
+    wanted: dict[int, list[tuple[int, int, str, list[Example]]]] = defaultdict(list)
+    for label, candidates in chosen.items():
+        ranks = {pattern.path: (rank, pattern.pattern) for rank, pattern in enumerate(patterns[label])}
+        for phrase, found in candidates.items():
+            paths = sorted(found.patterns, key=ranks.__getitem__)
+            counts = {ranks[path][1]: found.patterns[path] for path in paths}
+            shown: dict[Location, str] = {}
+            for path in paths:
+                if len(shown) < _EXAMPLES:
+                    shown.setdefault(found.firsts[path], ranks[path][1])
+            examples: list[Example] = []
+            for (shard, start, end), pattern in sorted(shown.items()):
+                wanted[shard].append((start, end, pattern, examples))
+            names[label][phrase] = Name(spell(phrase), len(paths), found.mentions, counts, examples)
+
+    def quote(number: int, shard: Tokenized) -> list[Example]:
+        return _quote(shard, [request[:3] for request in wanted.get(number, ())])
+
+    for number, quoted in enumerate(corpus.each_shard("Quoting sentences", quote)):
+        for (*_, examples), example in zip(wanted.get(number, ()), quoted, strict=True):
+            examples.append(example)
+    return names
+
+
+def _quote(shard: Tokenized, requests: Sequence[tuple[int, int, str]]) -> list[Example]:
+    starts, ends = np.array([request[:2] for request in requests], np.int64).reshape(-1, 2).T
+    first, last = shard.sentences_around(starts)
+    reach = _EXAMPLE_TOKENS_EACH_SIDE
+    sentences = shard.places(np.maximum(first, starts - reach), np.minimum(last, ends + reach))
+    examples = []
+    for name, sentence, (_, _, pattern) in zip(shard.places(starts, ends), sentences, requests, strict=True):
+        before, after = (sentence.text[: name.start - sentence.start], sentence.text[name.end - sentence.start :])
+        examples.append(Example(name.document, name.start, name.end, before, name.text, after, pattern))
+    return examples

@@ -1,0 +1,34 @@
+"""Choose the grammar for a text, and the shape for each class."""
+
+from collections.abc import Sequence
+
+from fstpattern.automata.grammar_files import NEUTRAL_GRAMMAR, Grammar, built_in_sources, load_grammar
+from fstpattern.automata.shapes import Shape
+from fstpattern.corpus.corpus import Corpus
+from fstpattern.errors import warn
+from fstpattern.text.words import Phrase
+
+_COMMON_WORDS = 500
+_LEAST_FUNCTION_WORD_SHARE = 0.08
+
+
+def choose_grammar(corpus: Corpus) -> Grammar:
+    """The built-in grammar whose function words are commonest in the text. If all are rare, the neutral one."""
+    common = [(word, count) for word, count in corpus.vocabulary.most_common(_COMMON_WORDS) if word.isalpha()]
+
+    def ruled_out(grammar: Grammar) -> int:
+        is_name = grammar.fits([(word,) for word, _ in common])
+        return sum(count for (_, count), fits in zip(common, is_name, strict=True) if not fits)
+
+    best = max(map(load_grammar, built_in_sources()), key=ruled_out)
+    is_clear = ruled_out(best) >= _LEAST_FUNCTION_WORD_SHARE * corpus.index.tokens
+    return best if is_clear else load_grammar(NEUTRAL_GRAMMAR)
+
+
+def choose_shape(grammar: Grammar, label: str, seeds: Sequence[Phrase]) -> Shape:
+    """The first shape that fits at least four in five of the seeds, or else the one that fits most."""
+    enough = 0.8 * len(seeds)
+    shape = max(grammar.shapes.values(), key=lambda shape: min(sum(shape.fits(seeds)), enough))
+    if seeds and not any(shape.fits(seeds)):
+        warn(f'No seed for "{label}" is a name under the grammar {grammar.name}. Give another with --grammar.')
+    return shape

@@ -1,0 +1,114 @@
+"""The published method (Talukdar, Brants, Liberman and Pereira), one round of it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import pynini
+
+from fstpattern.automata.arcs import list_arcs, paths_fst, unite
+from fstpattern.automata.automaton import Automaton
+from fstpattern.automata.induction import induce, turn_back
+from fstpattern.automata.pruning import prune
+from fstpattern.automata.scanner import Scanner
+from fstpattern.automata.shapes import Shape
+from fstpattern.automata.symbols import symbol_table
+from fstpattern.corpus.corpus import Corpus
+from fstpattern.lists.contexts import Contexts, find_contexts
+from fstpattern.lists.evidence import Candidate, find_candidates, rank_names
+from fstpattern.lists.mentions import Extractor
+from fstpattern.lists.ranking import Entities, rank_patterns, tally_patterns
+from fstpattern.lists.results import Pattern, patterns_fst
+from fstpattern.lists.settings import Settings
+from fstpattern.lists.triggers import choose_triggers, cut_contexts
+from fstpattern.text.words import Phrase
+
+
+class Induced(NamedTuple):
+    """What one trigger gave on one side of the slot. Only `pruned` has been turned to read left to right."""
+
+    trigger: str
+    is_right: bool
+    unpruned: pynini.Fst
+    pruned: pynini.Fst
+    symbols: pynini.SymbolTable
+
+    def accepts(self, pattern: Pattern) -> bool:
+        path = paths_fst([(pattern.path, 0.0)], self.symbols)
+        return pynini.intersect(path, self.pruned).num_states() > 0
+
+
+class Grown(NamedTuple):
+    """One class after a round. Patterns and candidates are best first; seeds are still among the candidates."""
+
+    automata: Sequence[Induced]
+    patterns: Sequence[Pattern]
+    candidates: Mapping[Phrase, Candidate]
+
+
+def grow(
+    corpus: Corpus, seeds: Mapping[str, Entities], shapes: Mapping[str, Shape], settings: Settings
+) -> dict[str, Grown]:
+    """All classes at once, each with the others' seeds as its negatives."""
+    contexts = find_contexts(corpus, seeds, settings.window)
+    symbols = symbol_table(word for both in contexts.values() for side in both for words in side for word in words)
+    idf = _inverse_frequency(corpus)
+    automata, scanners = {}, {}
+    for done, label in enumerate(seeds):
+        corpus.progress("Inducing automata", done, len(seeds))
+        automata[label] = induce_automata(contexts[label], idf, symbols, settings)
+        scanners[label] = Scanner(unite([each.pruned for each in automata[label]], symbols), shapes[label])
+    corpus.progress("Inducing automata", len(seeds), len(seeds))
+
+    all_seeds = {phrase: entity for entities in seeds.values() for phrase, entity in entities.items()}
+    patterns = {
+        label: rank_patterns(tally, seeds[label], all_seeds)[: settings.top_patterns]
+        for label, tally in tally_patterns(corpus, scanners, seeds).items()
+    }
+    extractors = [
+        Extractor.of(label, patterns_fst(kept, symbols), shapes[label], kept) for label, kept in patterns.items()
+    ]
+    return {
+        label: Grown(automata[label], patterns[label], rank_names(candidates, patterns[label]))
+        for label, candidates in find_candidates(corpus, extractors).items()
+    }
+
+
+def induce_automata(
+    contexts: Contexts, idf: Callable[[str], float], symbols: pynini.SymbolTable, settings: Settings
+) -> list[Induced]:
+    automata = []
+    for is_right, side in ((False, contexts.left), (True, contexts.right)):
+        triggers = choose_triggers(side, idf, settings.triggers)
+        for trigger, cut in cut_contexts(side, triggers).items():
+            unpruned = induce(cut, symbols)
+            pruned = prune(unpruned, settings.keep_ratio)
+            pruned = turn_back(pruned) if is_right else pruned
+            automata.append(Induced(trigger, is_right, unpruned, pruned, symbols))
+    return automata
+
+
+def useful_automata(label: str, grown: Grown) -> dict[str, Automaton]:
+    """The automaton of each trigger that gave a kept pattern, its two sides united, best first."""
+    induced = {(each.trigger, each.is_right): each for each in grown.automata}
+    useful: dict[str, dict[bool, Induced]] = defaultdict(dict)
+    merit: dict[str, float] = defaultdict(float)
+    for pattern in grown.patterns:
+        for trigger, is_right in ((pattern.path[0], False), (pattern.path[-1], True)):
+            if (side := induced.get((trigger, is_right))) and side.accepts(pattern):
+                useful[trigger][is_right] = side
+                merit[trigger] += pattern.score
+    automata = {}
+    for trigger in sorted(useful, key=lambda trigger: -merit[trigger]):
+        sides = list(useful[trigger].values())
+        pruned = unite([side.pruned for side in sides], sides[0].symbols)
+        unpruned = unite([turn_back(s.unpruned) if s.is_right else s.unpruned for s in sides], sides[0].symbols)
+        automata[trigger] = Automaton(f"{label}: {trigger}", list_arcs(pruned), list_arcs(unpruned))
+    return automata
+
+
+def _inverse_frequency(corpus: Corpus) -> Callable[[str], float]:
+    """Each sentence counts as a document, so the weights do not depend on how the text was cut into files."""
+    sentences, vocabulary = corpus.index.sentences, corpus.vocabulary
+    return lambda word: math.log(sentences / vocabulary[word])

@@ -1,0 +1,84 @@
+"""Steps 5 and 6: match the automata against the text, and rank the paths that matched."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from fstpattern.automata.scanner import Scanner
+from fstpattern.corpus.corpus import Corpus
+from fstpattern.corpus.phrases import PhraseFinder
+from fstpattern.lists.results import Pattern
+from fstpattern.text.tokenized import Tokenized
+from fstpattern.text.words import Phrase
+
+RIVAL_PENALTY = 2
+
+Entities = Mapping[Phrase, str]
+"""A class's seeds: each spelling, and the entity that it names."""
+
+
+class Tally(NamedTuple):
+    """How often each pattern matched, and how often it extracted each seed of any class."""
+
+    matches: Counter[Phrase]
+    seeds: Counter[tuple[Phrase, Phrase]]
+
+
+def tally_patterns(corpus: Corpus, scanners: Mapping[str, Scanner], seeds: Mapping[str, Entities]) -> dict[str, Tally]:
+    finder = PhraseFinder(phrase for entities in seeds.values() for phrase in entities)
+
+    def tally(number: int, shard: Tokenized) -> list[Tally]:
+        found = finder.find(shard)
+        seed_spans = found.start << 8 | found.end - found.start
+        tallies = []
+        for scanner in scanners.values():
+            matches = scanner.scan(shard)
+            numbers, patterns = matches.patterns(shard)
+            of_seeds = np.isin(matches.name_start << 8 | matches.name_end - matches.name_start, seed_spans)
+            name_numbers, names = shard.phrases(matches.name_start[of_seeds], matches.name_end[of_seeds])
+            pairs = Counter(zip(numbers[of_seeds].tolist(), name_numbers.tolist(), strict=True))
+            tallies.append(
+                Tally(
+                    Counter(dict(zip(patterns, np.bincount(numbers).tolist(), strict=True))),
+                    Counter({(patterns[pattern], names[name]): n for (pattern, name), n in pairs.items()}),
+                )
+            )
+        return tallies
+
+    totals = {label: Tally(Counter(), Counter()) for label in scanners}
+    for tallies in corpus.each_shard("Matching automata", tally):
+        for total, part in zip(totals.values(), tallies, strict=True):
+            total.matches.update(part.matches)
+            total.seeds.update(part.seeds)
+    return totals
+
+
+def rank_patterns(tally: Tally, own: Entities, rivals: Entities) -> list[Pattern]:
+    """A pattern gains 1 for each distinct seed and loses `RIVAL_PENALTY` for each rival. It must end above 0.
+
+    On a tie, a pattern that also finds something new comes first, then the one whose matches are most often
+    seeds. A seed of both this class and another is no rival.
+    """
+    seeds_of, rivals_of = defaultdict(set), defaultdict(set)
+    seed_matches: Counter[Phrase] = Counter()
+    for (path, phrase), count in tally.seeds.items():
+        if phrase in own:
+            seeds_of[path].add(own[phrase])
+            seed_matches[path] += count
+        else:
+            rivals_of[path].add(rivals[phrase])
+
+    def score(path: Phrase) -> int:
+        return len(seeds_of[path]) - RIVAL_PENALTY * len(rivals_of[path])
+
+    def rank(path: Phrase) -> tuple[int, bool, float, int, Phrase]:
+        share = seed_matches[path] / tally.matches[path]
+        return -score(path), share == 1, -share, len(path), path
+
+    return [
+        Pattern(" ".join(path), score(path), len(seeds_of[path]), len(rivals_of[path]), tally.matches[path])
+        for path in sorted(seeds_of, key=rank)
+        if score(path) > 0
+    ]

@@ -1,0 +1,146 @@
+"""What a run knows about each class."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import pynini
+
+from fstpattern.automata.arcs import paths_fst, unite
+from fstpattern.automata.automaton import Automaton
+from fstpattern.automata.shapes import Shape
+from fstpattern.automata.symbols import symbol_table
+from fstpattern.text.documents import DocumentId
+from fstpattern.text.words import Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A name at `start:end` of a document. `before + text + after` is its sentence, cut short if very long."""
+
+    document: DocumentId
+    start: int
+    end: int
+    before: str
+    text: str
+    after: str
+    pattern: str
+
+    @property
+    def sentence(self) -> str:
+        return self.before + self.text + self.after
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    name: str
+    score: float
+    """How many of the class's patterns extract it."""
+    count: int
+    """How many mentions they find."""
+    patterns: Mapping[str, int] = field(repr=False)
+    """Those patterns, best first, each with the number of mentions that it extracts."""
+    examples: Sequence[Example] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    pattern: str
+    score: float
+    seeds: int = 0
+    """Distinct seeds of its own class that it extracts."""
+    rivals: int = 0
+    """Distinct seeds of other classes that it extracts."""
+    count: int = 0
+    """Its matches in the text, before overlaps are settled."""
+
+    @property
+    def path(self) -> Phrase:
+        return tuple(self.pattern.split(" "))
+
+
+@dataclass(frozen=True, slots=True)
+class SeedReport:
+    name: str
+    count: int
+    """How often it occurs in the text."""
+    spellings: Sequence[str]
+    ambiguous_with: Sequence[str]
+    """Other classes that also have it as a seed, or that take more of its mentions than its own does."""
+    closest: str
+    """Near spellings in the text, if it does not occur."""
+    evidence: Name | None = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NameList:
+    """One class: its new names and its patterns, both best first, and its automata by trigger."""
+
+    label: str
+    names: Sequence[Name]
+    patterns: Sequence[Pattern]
+    seeds: Sequence[SeedReport]
+    induced: Mapping[str, Automaton]
+    shape: Shape
+    edited: Automaton | None = None
+    """The class's `.fst` file, if the user changed it. It then stands in for all the induced automata."""
+    symbols: pynini.SymbolTableView = field(default_factory=pynini.SymbolTable)
+    """The run's one numbering, which `share_symbols` fills in."""
+
+    @property
+    def automata(self) -> Mapping[str, Automaton]:
+        return {"edited": self.edited} if self.edited else self.induced
+
+    @cached_property
+    def fst(self) -> pynini.Fst:
+        """All of `automata` under one start state."""
+        return self.edited.fst if self.edited else self._induced_fst
+
+    @cached_property
+    def extractor(self) -> pynini.Fst:
+        """The paths that find mentions: the listed patterns, weighted -ln of their share of the best score.
+
+        A path that the user cut from the `.fst` is left out, and one that the user added is put in.
+        """
+        listed = patterns_fst(self.patterns, self.symbols)
+        if not self.edited:
+            return listed
+        induced, edited = _language(self._induced_fst), self.edited.fst
+        kept = pynini.intersect(listed, pynini.arcmap(edited, map_type="rmweight"))
+        return unite([kept, pynini.difference(unite([listed, edited], self.symbols), induced)], self.symbols)
+
+    @property
+    def words(self) -> set[str]:
+        """Every symbol that the automata and the patterns use."""
+        automata = [*self.induced.values(), *self.automata.values()]
+        return set().union(*(each.pruned.symbols for each in automata), *(each.path for each in self.patterns))
+
+    def numbered_by(self, symbols: pynini.SymbolTableView) -> "NameList":
+        induced = {trigger: replace(automaton, symbols=symbols) for trigger, automaton in self.induced.items()}
+        edited = self.edited and replace(self.edited, symbols=symbols)
+        return replace(self, induced=induced, edited=edited, symbols=symbols)
+
+    @cached_property
+    def _induced_fst(self) -> pynini.Fst:
+        return unite([automaton.fst for automaton in self.induced.values()], self.symbols)
+
+    def __repr__(self) -> str:
+        first = ", ".join(name.name for name in self.names[:5])
+        return f"<NameList {self.label}: {len(self.names):,} names{': ' if first else ''}{first}>"
+
+
+def share_symbols(lists: Sequence[NameList]) -> list[NameList]:
+    """Give all classes one numbering, of just the words that they use."""
+    symbols = symbol_table(word for each in lists for word in each.words)
+    return [each.numbered_by(symbols) for each in lists]
+
+
+def patterns_fst(patterns: Sequence[Pattern], symbols: pynini.SymbolTableView) -> pynini.Fst:
+    best = max((pattern.score for pattern in patterns), default=1)
+    paths = ((pattern.path, math.log(best / pattern.score)) for pattern in patterns if pattern.score > 0)
+    return paths_fst(paths, symbols).arcsort()
+
+
+def _language(fst: pynini.Fst) -> pynini.Fst:
+    return pynini.determinize(pynini.arcmap(fst, map_type="rmweight")).arcsort()

@@ -1,0 +1,84 @@
+"""Read the example names."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from fstpattern.errors import InputError, warn
+from fstpattern.storage.decoding import read_text
+from fstpattern.storage.tables import read_table
+from fstpattern.text.words import fold
+
+SeedSource = str | os.PathLike[str] | Mapping[str, Iterable[str]]
+"""A folder of `<class>.txt` files, one such file, a table, or a dict from each class to its names."""
+
+_TABLES = (".csv", ".tsv")
+_COMMENT = re.compile(r"^\s*#.*|\s#\s.*")
+_LIST_MARK = re.compile(r"^(?:[-*•]|\d+[.)]) (?=\S)")
+
+
+class Seed(NamedTuple):
+    name: str
+    entity: str
+    """Synonyms share this, and count as one seed when patterns are ranked."""
+
+
+def read_seeds(source: SeedSource, encoding: str = "utf-8") -> dict[str, list[Seed]]:
+    """Classes in alphabetical order, each with its distinct seeds."""
+    rows = _given_rows(source) if isinstance(source, Mapping) else _file_rows(source, encoding)
+    classes: dict[str, dict[str, Seed]] = {}
+    for label, name, entity in rows:
+        seeds = classes.setdefault(label, {})
+        if name := fold(name):
+            seeds.setdefault(name, Seed(name, f"id {fold(entity)}" if fold(entity) else name.casefold()))
+    if not any(classes.values()):
+        raise InputError(f"{'The seeds' if isinstance(source, Mapping) else source}: no names are given.")
+    for label in classes:
+        if not classes[label]:
+            warn(f'"{label}" has no seeds, so it is left out.')
+    return {label: list(seeds.values()) for label, seeds in sorted(classes.items()) if seeds}
+
+
+def _given_rows(classes: Mapping[str, Iterable[str]]) -> Iterator[tuple[str, str, str]]:
+    for label, names in classes.items():
+        if not isinstance(label, str) or not label.strip():
+            raise InputError(f"A class needs a name, not {label!r}.")
+        if isinstance(names, str):
+            raise InputError(f'The seeds of "{label}" must be a list, such as ["{names}"].')
+        for name in ("", *names):
+            if not isinstance(name, str):
+                raise InputError(f'The seeds of "{label}" must be strings, not {name!r}.')
+            yield label, name, ""
+
+
+def _file_rows(source: object, encoding: str) -> Iterator[tuple[str, str, str]]:
+    if not isinstance(source, str | os.PathLike):
+        raise InputError('Seeds need a class: give a path, or a dict such as {"country": ["France", "Peru"]}.')
+    path = Path(source).expanduser()
+    files = [path]
+    if path.is_dir():
+        visible = sorted(file for file in path.iterdir() if not file.name.startswith((".", "~$")))
+        files = [file for file in visible if file.suffix.lower() in (".txt", *_TABLES)]
+        if not files:
+            raise InputError(f"{path}: holds no seed files. Add a <class>.txt, with one name on each line.")
+    for file in files:
+        text = read_text(file, encoding)
+        yield from _table_rows(text, file) if file.suffix.lower() in _TABLES else _list_rows(text, file)
+
+
+def _list_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:
+    for line in text.split("\n"):
+        name = _LIST_MARK.sub("", fold(_COMMENT.sub("", line))).rstrip(",; ")
+        is_quoted = len(name) > 2 and name[0] == name[-1] == '"'  # As a spreadsheet saves a name with a comma.
+        yield fold(file.stem), name[1:-1].replace('""', '"') if is_quoted else name, ""
+
+
+def _table_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:
+    for line, (label, name, entity) in read_table(io.StringIO(text), str(file), ["class", "name"], ["id"]):
+        if fold(name) and not fold(label):
+            raise InputError(f'{file}, line {line}: "{fold(name)}" has no class. Fill in every row.')
+        if fold(name) and not label.lstrip().startswith("#"):
+            yield fold(label), name, entity
