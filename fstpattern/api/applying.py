@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeAlias
 
 import pynini
 
@@ -26,7 +26,7 @@ from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, read_passages
 from fstpattern.text.tokenized import Tokenized, batches, tokenize
 
-Patterns = Run | Automaton | pynini.Fst | StrPath
+Patterns: TypeAlias = Run | Automaton | pynini.Fst | StrPath
 
 _COLUMNS = ("document", "start", "end", "text", "name", "class", "score", "pattern")
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}

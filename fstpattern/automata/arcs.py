@@ -1,7 +1,8 @@
 """An FST as plain data, which does not depend on any numbering of symbols."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 import pynini
@@ -35,17 +36,17 @@ class Listing(NamedTuple):
 
 def list_arcs(fst: pynini.Fst) -> Listing:
     """Arcs come state by state, in the FST's own order. Labels without a symbol table are given as numbers."""
-    inputs, outputs = fst.input_symbols(), fst.output_symbols() or fst.input_symbols()
-
-    def symbol(table: pynini.SymbolTableView | None, label: int) -> str:
-        return EPSILON if not label else table.find(label) if table else str(label)
-
+    inputs, outputs = _namer(fst.input_symbols()), _namer(fst.output_symbols() or fst.input_symbols())
     arcs = [
-        Arc(state, arc.nextstate, symbol(inputs, arc.ilabel), symbol(outputs, arc.olabel), float(arc.weight))
+        Arc(state, arc.nextstate, inputs(arc.ilabel), outputs(arc.olabel), float(arc.weight))
         for state in fst.states()
         for arc in fst.arcs(state)
     ]
     return Listing(fst.start(), arcs, [float(fst.final(state)) for state in fst.states()])
+
+
+def _namer(table: pynini.SymbolTableView | None) -> Callable[[int], str]:
+    return cache(lambda label: EPSILON if not label else table.find(label) if table else str(label))
 
 
 def build_fst(

@@ -2,8 +2,11 @@
 
 import heapq
 import math
+import os
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 import pynini
 
@@ -32,7 +35,9 @@ def to_dot(fst: pynini.Fst, title: str, max_arcs: int = DEFAULT_MAX_ARCS, unprun
         posteriors, legend = [0.0] * len(listing.arcs), "A cycle has probability 1 or more: no posteriors."
     kept = [arc for arc in range(len(listing.arcs)) if arc not in removed]
     shown = _strongest(listing, posteriors, kept, max_arcs - min(len(removed), max_arcs // 3), set())
-    shown = _strongest(listing, posteriors, range(len(listing.arcs)), max_arcs, shown)
+    if removed:
+        room = min(max_arcs, len(shown) + max_arcs // 2)
+        shown = _strongest(listing, posteriors, range(len(listing.arcs)), room, shown)
     notes = [legend, *["Grey arcs were pruned."] * bool(removed)]
     if hidden := len(listing.arcs) - len(shown):
         notes.append(f"{hidden:,} of {counted(len(listing.arcs), 'arc')} hidden.")
@@ -49,8 +54,22 @@ def render(dot: str, format: str) -> bytes:
     graph = pygraphviz.AGraph(string=dot)
     if format == "png":
         graph.graph_attr["dpi"] = "120"
-    picture: bytes = graph.draw(format=format, prog="dot")
+    with _standard_error_closed():
+        picture: bytes = graph.draw(format=format, prog="dot")
     return picture
+
+
+@contextmanager
+def _standard_error_closed() -> Iterator[None]:
+    """Graphviz brings an old fontconfig, which prints a complaint about each newer system setting."""
+    saved = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+            yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
 
 
 def _with_removed_arcs(pruned: Listing, unpruned: Listing) -> tuple[pynini.Fst, set[int]]:
@@ -112,15 +131,8 @@ def _best_steps(
 
 
 def _dot_source(listing: Listing, edges: Sequence[tuple[Arc, float, bool]], caption: str) -> str:
-    # Final states that lead nowhere are all alike to a reader, so they share one circle.
-    finals = listing.finals
-    dead_ends = finals.keys() - {arc.source for arc in listing.arcs} - {listing.start}
-
-    def node(state: int) -> str:
-        return "end" if state in dead_ends else str(state)
-
     lines = [
-        f'graph [rankdir=LR, nodesep=0.18, ranksep=0.3, pad=0.2, fontname="Helvetica", fontsize=12, '
+        f'graph [rankdir=LR, nodesep=0.12, ranksep=0.3, pad=0.2, fontname="Helvetica", fontsize=12, '
         f'fontcolor="{_INK}", labelloc=b, label={_quoted(caption)}]',
         f'node [shape=circle, label="", width=0.2, color="{_INK}", penwidth=1.3]',
         'edge [fontname="Helvetica", fontsize=13, arrowsize=0.55]',
@@ -128,15 +140,17 @@ def _dot_source(listing: Listing, edges: Sequence[tuple[Arc, float, bool]], capt
     if listing.start != pynini.NO_STATE_ID:
         lines.append(f'{listing.start} [style=filled, fillcolor="{_INK}"]')
     drawn = {listing.start, *(state for arc, _, _ in edges for state in arc[:2])}
-    lines += [f"{name} [shape=doublecircle]" for name in sorted(map(node, drawn & finals.keys()))]
+    lines += [f"{state} [shape=doublecircle, width=0.14]" for state in sorted(drawn & listing.finals.keys())]
     for arc, strength, is_removed in edges:
         ink, text = (_PRUNED_INK, _PRUNED_TEXT) if is_removed else [_SLOT_INK if arc.input == SLOT else _INK] * 2
-        style = ", style=dashed" if is_removed else ', fontname="Helvetica-Bold"' if arc.input == SLOT else ""
+        # A comma is easy to miss beside a line.
+        is_bold = not is_removed and (arc.input == SLOT or not any(map(str.isalnum, arc.input)))
+        style = ", style=dashed" * is_removed + ', fontname="Helvetica-Bold", fontsize=15' * is_bold
         lines.append(
-            f"{node(arc.source)} -> {node(arc.target)} [label={_quoted(_label(arc))}, "
+            f"{arc.source} -> {arc.target} [label={_quoted(f' {_label(arc)} ')}, "
             f'penwidth={0.7 + 4 * strength:.2f}, color="{ink}", fontcolor="{text}"{style}]'
         )
-    return "digraph automaton {\n" + "".join(f"  {line}\n" for line in dict.fromkeys(lines)) + "}\n"
+    return "digraph automaton {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 
 
 def _label(arc: Arc) -> str:

@@ -7,7 +7,7 @@ import pynini
 
 from fstpattern.automata.shapes import NEITHER, Shape
 from fstpattern.automata.symbols import SLOT
-from fstpattern.automata.tables import NO_LABEL, SLOT_LABEL, Table, compile_tables
+from fstpattern.automata.tables import NO_LABEL, SLOT_LABEL, Table, compile_tables, label_bits
 from fstpattern.kernels import Array, inlined, kernel
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import END_ID, START_ID, Phrase
@@ -28,9 +28,6 @@ class Matches(NamedTuple):
     weight: Array
     """-ln p of the best path."""
 
-    def where(self, chosen: Array) -> "Matches":
-        return Matches(*(column[chosen] for column in self))
-
     def patterns(self, text: Tokenized) -> tuple[Array, list[Phrase]]:
         """The distinct paths that matched, and which of them each match is."""
         left_numbers, lefts = text.phrases(self.start, self.slot_start)
@@ -48,40 +45,41 @@ class Scanner:
 
     def scan(self, text: Tokenized) -> Matches:
         tables = self._tables
-        ids = np.fromiter((text.ids.get(word, -1) for word in tables.labels), np.int32, len(tables.labels))
-        label_of = np.full(len(text.words), NO_LABEL, np.int32)
-        label_of[ids[ids >= 0]] = np.flatnonzero(ids >= 0)
+        label_of = text.look_up(tables.labels, NO_LABEL)
         class_of = self.shape.classes_in(text)
         halves = [
             _scan_half(text.tokens, step, label_of, class_of, table)
             for step, table in ((1, tables.rightward), (-1, tables.leftward))
         ]
         bounds, weights = (np.concatenate(parts) for parts in zip(*halves, strict=True))
-        start, slot_start, slot_end, end = bounds.T
-        name_start, name_end, is_name = self.shape.names_in_slots(text.tokens, class_of, slot_start, slot_end)
-        matches = Matches(start, slot_start, slot_end, end, name_start, name_end, weights)
-        return _best_of_each(matches.where(is_name))
+        name_start, name_end, is_name = self.shape.names_in_slots(text.tokens, class_of, bounds[:, 1], bounds[:, 2])
+        best, weight = _best_of_each(bounds, weights, np.flatnonzero(is_name))
+        start, slot_start, slot_end, end = bounds.take(best, axis=0).T.copy()
+        return Matches(start, slot_start, slot_end, end, name_start[best], name_end[best], weight)
 
 
-def _best_of_each(matches: Matches) -> Matches:
-    """Sort, and where both halves found a match keep the lighter."""
-    keys = matches.start
-    for bound in (matches.slot_start, matches.slot_end, matches.end):
-        keys = keys << 8 | (bound - matches.start)
-    order = np.argsort(keys, kind="stable")
-    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    return matches.where(order[firsts])._replace(weight=np.minimum.reduceat(matches.weight[order], firsts))
+def _best_of_each(bounds: Array, weights: Array, rows: Array) -> tuple[Array, Array]:
+    """The distinct `rows` in order, with the lighter weight where both halves found the same match."""
+    keys = bounds[:, 0]
+    for column in (1, 2, 3):
+        keys = keys << 8 | (bounds[:, column] - bounds[:, 0])
+    rows = rows[np.argsort(keys[rows], kind="stable")]
+    firsts = np.flatnonzero(np.diff(keys[rows], prepend=-1))
+    return rows[firsts], np.minimum.reduceat(weights[rows], firsts)
 
 
 def _scan_half(tokens: Array, step: int, label_of: Array, class_of: Array, table: Table) -> tuple[Array, Array]:
-    first_labels = table.labels[: table.offsets[1]]
-    can_start = np.isin(label_of, first_labels) | ((class_of != NEITHER) & (SLOT_LABEL in first_labels))
+    # Two words decide, almost always, that no match starts here: the first's followers lack the second's bit.
+    bits = label_bits(label_of) | (class_of != NEITHER)
+    followers = np.append(table.followers, 0)[label_of]
+    if SLOT_LABEL in table.labels[: table.offsets[1]]:
+        bits, followers = np.full_like(bits, -1), followers | (class_of != NEITHER)
     size = len(table.final_weights)
     sets = _StateSets(np.zeros((5, size), np.int32), np.zeros((5, size)), np.zeros(size, np.int32))
     room = len(tokens) // 8
     while True:
         bounds, weights = np.empty((room, 4), np.int64), np.empty(room)
-        count = _scan(tokens, step, label_of, class_of, can_start, table, sets, bounds, weights)
+        count = _scan(tokens, step, label_of, class_of, followers, bits, table, sets, bounds, weights)
         if count <= room:
             return bounds[:count], weights[:count]
         room = count
@@ -106,7 +104,8 @@ def _scan(
     step: int,
     label_of: Array,
     class_of: Array,
-    can_start: Array,
+    followers: Array,
+    bits: Array,
     table: Table,
     sets: _StateSets,
     bounds: Array,
@@ -114,8 +113,9 @@ def _scan(
 ) -> int:
     """Read from each origin in the direction `step`. Counts all matches, and writes those that fit."""
     count = 0
-    for origin in range(len(tokens)):
-        if not can_start[tokens[origin]]:
+    for origin in range(int(step < 0), len(tokens) - int(step > 0)):
+        first, second = tokens[np.uint64(origin)], tokens[np.uint64(origin + step)]
+        if not followers[np.uint32(first)] & bits[np.uint32(second)]:
             continue
         sets.states[0, 0], sets.weights[0, 0] = 0, 0.0
         row, active, at = 0, 1, origin

@@ -26,6 +26,14 @@ class Table(NamedTuple):
     final_weights: Array
     first_arcs: Array
     """For each label, the first arc out of state 0 whose label is no smaller."""
+    followers: Array
+    """For each label, the `label_bits` of all that can come second on a path that starts with it."""
+
+
+def label_bits(labels: Array) -> Array:
+    """One of 64 bits for each label. The slot has a bit of its own, and `NO_LABEL` has none."""
+    bits: Array = np.where(labels > SLOT_LABEL, np.int64(2) << labels % 63, labels == SLOT_LABEL)
+    return bits
 
 
 @dataclass(frozen=True)
@@ -98,4 +106,7 @@ def _table(
     offsets = np.searchsorted(sources, np.arange(size + 2)).astype(np.int32)
     final_weights = np.array([math.inf, *(exits.get(state, math.inf) for state in range(size))])
     first_arcs = np.searchsorted(arc_labels[: offsets[1]], np.arange(len(labels))).astype(np.int32)
-    return Table(offsets, arc_labels, targets, columns[3].copy(), final_weights, first_arcs)
+    leaving, followers = np.zeros(size + 1, np.int64), np.zeros(len(labels), np.int64)
+    np.bitwise_or.at(leaving, sources, label_bits(arc_labels))
+    np.bitwise_or.at(followers, arc_labels[: offsets[1]], leaving[targets[: offsets[1]]])
+    return Table(offsets, arc_labels, targets, columns[3].copy(), final_weights, first_arcs, followers)

@@ -1,5 +1,6 @@
 """The `fstpattern` command: every failure that a user can cause ends in one line and a non-zero exit."""
 
+import gc
 import os
 import signal
 import sys
@@ -15,6 +16,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     # BLAS is never used, and starting its threads would slow every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A run makes millions of small tuples and no cycles; the default rate of collection wastes a third of it.
+    gc.set_threshold(200_000, 50, 50)
     with warnings.catch_warnings(action="always", category=InputWarning):
         warnings.showwarning = lambda message, *args, **kwargs: note("warning", str(message))
         try:

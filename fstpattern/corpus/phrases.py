@@ -38,9 +38,8 @@ class PhraseFinder:
 
     def find(self, text: Tokenized) -> Occurrences:
         """Every occurrence, overlapping ones too, shortest first."""
-        words = map(self._fold, text.words) if self._fold else text.words
-        label_of = np.array([self._labels.get(word, 0) for word in words], np.int64)
-        starts = np.flatnonzero(np.isin(label_of, self._edges)[text.tokens])
+        label_of = text.look_up(self._labels, 0, self._fold)
+        starts = np.flatnonzero(np.isin(label_of, self._edges).take(text.tokens))
         ends, nodes = starts, np.zeros_like(starts)
         found = [(starts[:0], ends[:0], nodes[:0])]
         while len(starts):  # No phrase holds </s>, so each walk stops inside its sentence.

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import pynini
@@ -36,7 +37,7 @@ class Induced(NamedTuple):
 
     def accepts(self, pattern: Pattern) -> bool:
         path = paths_fst([(pattern.path, 0.0)], self.symbols)
-        return pynini.intersect(path, self.pruned).num_states() > 0
+        return bool(pynini.intersect(path, self.pruned).num_states())
 
 
 class Grown(NamedTuple):
@@ -53,7 +54,7 @@ def grow(
     """All classes at once, each with the others' seeds as its negatives."""
     contexts = find_contexts(corpus, seeds, settings.window)
     symbols = symbol_table(word for both in contexts.values() for side in both for words in side for word in words)
-    idf = _inverse_frequency(corpus)
+    idf = inverse_frequency(corpus)
     automata, scanners = {}, {}
     for done, label in enumerate(seeds):
         corpus.progress("Inducing automata", done, len(seeds))
@@ -108,7 +109,7 @@ def useful_automata(label: str, grown: Grown) -> dict[str, Automaton]:
     return automata
 
 
-def _inverse_frequency(corpus: Corpus) -> Callable[[str], float]:
+def inverse_frequency(corpus: Corpus) -> Callable[[str], float]:
     """Each sentence counts as a document, so the weights do not depend on how the text was cut into files."""
     sentences, vocabulary = corpus.index.sentences, corpus.vocabulary
-    return lambda word: math.log(sentences / vocabulary[word])
+    return cache(lambda word: math.log(sentences / vocabulary[word]))

@@ -26,7 +26,7 @@ def cut_contexts(contexts: Mapping[Phrase, int], triggers: Sequence[str]) -> dic
     """For each trigger, every context that holds it, from its occurrence nearest the slot."""
     cut: dict[str, Counter[Phrase]] = {trigger: Counter() for trigger in triggers}
     for context, count in contexts.items():
-        places = {word: place for place, word in enumerate(context[_WINDOW]) if word in cut}
-        for trigger, place in places.items():
-            cut[trigger][context[place:]] += count
+        window = context[_WINDOW]
+        for trigger in cut.keys() & window:
+            cut[trigger][context[len(window) - 1 - window[::-1].index(trigger) :]] += count
     return cut

@@ -1,9 +1,9 @@
 """A batch of passages as arrays of word ids, with the way back to the text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -48,9 +48,10 @@ class Tokenized:
     word_classes: dict[object, Array] = field(default_factory=dict, init=False, repr=False)
     """Where a classifier of `words` keeps its answer, under its own key."""
 
-    @cached_property
-    def ids(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
+    def look_up(self, labels: Mapping[str, int], missing: int, fold: Callable[[str], str] | None = None) -> Array:
+        """The label of each word, by its id."""
+        words = map(fold, self.words) if fold else self.words
+        return np.fromiter(map(labels.get, words, repeat(missing)), np.int32, len(self.words))
 
     @cached_property
     def sentence_starts(self) -> Array:
