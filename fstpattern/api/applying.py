@@ -4,17 +4,16 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TextIO, TypeAlias
-
-import pynini
+from typing import Any, TextIO
 
 from fstpattern.api.indexing import index_in
-from fstpattern.api.run import Run, StrPath, as_run
+from fstpattern.api.opening import Bare, Patterns, open_patterns
+from fstpattern.api.run import Run, StrPath
 from fstpattern.automata.arcs import build_fst
-from fstpattern.automata.automaton import Automaton
-from fstpattern.automata.fst_files import checked_patterns, read_fst
+from fstpattern.automata.fst_files import checked_patterns
 from fstpattern.automata.grammar_files import DEFAULT_GRAMMAR, load_grammar
 from fstpattern.automata.symbols import symbol_table
+from fstpattern.corpus.index import EMPTY_TEXT
 from fstpattern.corpus.parallel import ordered_map
 from fstpattern.corpus.shards import SHARD_CHARACTERS
 from fstpattern.errors import InputError
@@ -22,11 +21,10 @@ from fstpattern.lists.mentions import Extractor, Mention, find_mentions
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_file
 from fstpattern.storage.tables import write_table
+from fstpattern.text.locations import locations_in
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, read_passages
 from fstpattern.text.tokenized import Tokenized, batches, tokenize
-
-Patterns: TypeAlias = Run | Automaton | pynini.Fst | StrPath
 
 _COLUMNS = ("document", "start", "end", "text", "name", "class", "score", "pattern")
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
@@ -54,10 +52,17 @@ def iter_mentions(
     `patterns` is a run, an automaton, or the path of either. A bare automaton scores by the probability
     of its path, and takes the first shape of `grammar`, which is English by default.
     """
-    extractors = _extractors(patterns, grammar)
+    source = open_patterns(patterns)
+    if isinstance(source, Run):
+        if grammar:
+            raise InputError("A run has its own grammar. Give --grammar only with an .fst file.")
+        extractors, deleted = source.extractors, {label: each.deleted for label, each in source.items()}
+    else:
+        extractors, deleted = [_bare_extractor(source, grammar or DEFAULT_GRAMMAR)], {}
 
     def search(shard: Tokenized) -> tuple[int, list[Mention]]:
-        return shard.token_count, find_mentions(shard, extractors)
+        mentions = find_mentions(shard, extractors)
+        return shard.token_count, [each for each in mentions if each.name not in deleted.get(each.label, ())]
 
     if index := index_in(text):
         results = ordered_map(lambda number: search(index.shard(number)), range(index.shards), jobs)
@@ -69,6 +74,8 @@ def iter_mentions(
         done += tokens
         progress("Scanning tokens", done, index.tokens if index else None)
         yield from mentions
+    if not done and locations_in(text):
+        raise InputError(EMPTY_TEXT)
     progress("Scanning tokens", done, done)
 
 
@@ -99,16 +106,7 @@ def write_mentions(mentions: Iterable[Mention], output: StrPath | TextIO) -> int
     return count
 
 
-def _extractors(patterns: Patterns, grammar: StrPath | None) -> list[Extractor]:
-    if isinstance(patterns, Automaton):
-        patterns = patterns.fst
-    if isinstance(patterns, pynini.Fst):
-        label, listing = "name", checked_patterns(patterns, "The automaton")
-    elif not isinstance(patterns, Run) and Path(patterns).is_file():
-        label, listing = Path(patterns).stem, checked_patterns(read_fst(Path(patterns)), str(patterns))
-    elif grammar:
-        raise InputError("A run has its own grammar. Give --grammar only with an .fst file.")
-    else:
-        return as_run(patterns).extractors
-    shape, *_ = load_grammar(grammar or DEFAULT_GRAMMAR).shapes.values()
-    return [Extractor.of(label, build_fst(listing, symbol_table(listing.symbols)), shape)]
+def _bare_extractor(bare: Bare, grammar: StrPath) -> Extractor:
+    listing = checked_patterns(bare.fst, bare.title or "The automaton")
+    shape, *_ = load_grammar(grammar).shapes.values()
+    return Extractor.of(bare.label, build_fst(listing, symbol_table(listing.symbols)), shape)

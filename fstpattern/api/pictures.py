@@ -2,19 +2,17 @@
 
 from pathlib import Path
 
-import pynini
-
-from fstpattern.api.run import Run, StrPath, as_run
+from fstpattern.api.opening import Bare, Patterns, open_patterns
+from fstpattern.api.run import Run, StrPath
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.drawing import DEFAULT_MAX_ARCS, FORMATS, MOST_ARCS, render, to_dot
-from fstpattern.automata.fst_files import read_fst
 from fstpattern.errors import InputError, some_of
 from fstpattern.lists.settings import check_range
 from fstpattern.storage.atomic import new_file
 
 
 def draw(
-    source: Run | Automaton | pynini.Fst | StrPath,
+    source: Patterns,
     output: StrPath,
     *,
     label: str | None = None,
@@ -30,17 +28,12 @@ def draw(
     if (format := path.suffix.lower()[1:]) not in FORMATS:
         raise InputError(f"{path}: the name must end in one of {some_of(f'.{known}' for known in FORMATS)}.")
     check_range("max_arcs", max_arcs, 1, MOST_ARCS)
-    if isinstance(source, Automaton | pynini.Fst) or (not isinstance(source, Run) and Path(source).is_file()):
-        if label or trigger:
-            raise InputError("--class and --trigger choose within a run, but this is a single automaton.")
-    else:
-        source = _choose(as_run(source), label, trigger)
-    if isinstance(source, Automaton):
-        fst, title, unpruned = source.fst, source.title, source.unpruned
-    elif isinstance(source, pynini.Fst):
-        fst, title, unpruned = source, "", None
-    else:
-        fst, title, unpruned = read_fst(Path(source)), Path(source).name, None
+    opened = open_patterns(source)
+    if isinstance(opened, Run):
+        opened = Bare.of(_choose(opened, label, trigger))
+    elif label or trigger:
+        raise InputError("--class and --trigger choose within a run, but this is a single automaton.")
+    fst, title, _, unpruned = opened
     if show_pruned and not unpruned:
         raise InputError("Only a run's own automata know what pruning removed. Leave out --show-pruned.")
     picture = render(to_dot(fst, title, max_arcs, unpruned if show_pruned else None), format)

@@ -19,6 +19,7 @@ from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import RUN, Manifest, checksums_below
 from fstpattern.storage.tables import read_own_table, write_table
+from fstpattern.text.words import fold
 
 _GRAMMAR = "learned/names.grammar"
 _SEED_COLUMNS = ("class", "name", "count", "ambiguous", "ambiguous_with", "found_as", "closest")
@@ -56,6 +57,7 @@ def _write_class(folder: Path, stem: str, names: NameList) -> None:
     write_fst(names.fst, folder / f"automata/{stem}.fst")
     learned = {
         "names": names.names,
+        "deleted": sorted(names.deleted),
         "seeds": names.seeds,
         "automata": {
             trigger: [_pack(automaton.pruned), _pack(automaton.unpruned or automaton.pruned)]
@@ -74,22 +76,23 @@ def _read_class(manifest: Manifest, entry: Mapping[str, Any], grammar: Grammar) 
         for name, count, spellings, ambiguous_with, closest, found in learned["seeds"]
     ]
     induced = {
-        trigger: Automaton(f"{label}: {trigger}", _unpack(*pruned), _unpack(*unpruned))
+        trigger: Automaton(label, trigger, _unpack(*pruned), _unpack(*unpruned))
         for trigger, (pruned, unpruned) in learned["automata"].items()
     }
     edited = None
     if entry["edited"] or not manifest.is_unchanged(f"automata/{stem}.fst"):
         path = folder / f"automata/{stem}.fst"
-        edited = Automaton(f"{label}: edited", checked_patterns(read_fst(path), str(path)))
+        edited = Automaton(label, "edited", checked_patterns(read_fst(path), str(path)))
     names = _read_names(folder / f"lists/{stem}.tsv", evidence)
     patterns = _read_patterns(folder / f"patterns/{stem}.tsv")
-    return NameList(label, names, patterns, seeds, induced, grammar.shapes[entry["shape"]], edited)
+    deleted = frozenset({*evidence, *learned["deleted"]} - {name.name for name in names})
+    return NameList(label, names, patterns, seeds, induced, grammar.shapes[entry["shape"]], edited, deleted)
 
 
 def _read_names(path: Path, evidence: Mapping[str, Name]) -> list[Name]:
     names = []
     for line, (name, score) in read_own_table(path, ["name"], ["score"]):
-        known = evidence.get(name) or Name(name, 0, 0, {}, [])
+        known = evidence.get(name) or evidence.get(fold(name)) or Name(fold(name), 0, 0, {}, [])
         number = _number(score, known.score, path, line)
         if name:
             names.append(known if number == known.score else replace(known, score=number))

@@ -12,10 +12,15 @@ from fstpattern.automata.arcs import Listing, build_fst
 class Automaton:
     """A trigger's pruned automaton. It reads left to right, and draws itself in a notebook."""
 
-    title: str
+    label: str
+    trigger: str
     pruned: Listing
     unpruned: Listing | None = None
     symbols: pynini.SymbolTableView = field(default_factory=pynini.SymbolTable)
+
+    @property
+    def title(self) -> str:
+        return f"{self.label}: {self.trigger}"
 
     @cached_property
     def fst(self) -> pynini.Fst:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 _READING = "Reading text"
 
 TextArgument = Annotated[
-    list[str], Argument(metavar="TEXT...", help="Files, folders or globs; - for standard input; or one index.")
+    list[str], Argument(metavar="TEXT", help="Files, folders or globs; - for standard input; or one index.")
 ]
 RunArgument = Annotated[Path, Argument(metavar="RUN", help="A folder that expand wrote.")]
 TextField = Annotated[

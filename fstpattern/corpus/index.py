@@ -13,6 +13,8 @@ from fstpattern.storage.manifest import INDEX, Manifest, checksums_below
 from fstpattern.text.documents import Passage
 from fstpattern.text.tokenized import Tokenized, batches, tokenize
 
+EMPTY_TEXT = "The text is empty: it holds no words."
+
 
 @dataclass(frozen=True)
 class Index:
@@ -67,7 +69,7 @@ def write_index(passages: Iterable[Passage], folder: Path, jobs: int | None, pro
         checksums |= files
         progress("Indexing tokens", totals["tokens"], None)
     if not totals["tokens"]:
-        raise InputError("The text is empty: it holds no words.")
+        raise InputError(EMPTY_TEXT)
     progress("Indexing tokens", totals["tokens"], totals["tokens"])
     Manifest(folder, INDEX, checksums, totals).write()
 

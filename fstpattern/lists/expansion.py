@@ -29,18 +29,23 @@ def expand_classes(
         label: choose_shape(grammar, label, [seed.phrases[0] for seed in seeds if seed.phrases])
         for label, seeds in found.items()
     }
-    taken = {caseless(phrase) for entities in given.values() for phrase in entities}
+    all_seeds = {phrase for entities in given.values() for phrase in entities}
 
-    def new_names(grown: Grown) -> list[Phrase]:
-        return [phrase for phrase in grown.candidates if caseless(phrase) not in taken]
+    def new_names(grown: Mapping[str, Grown]) -> dict[str, list[Phrase]]:
+        """Without any class's seeds, and without the class's own seeds in another case."""
+        own = {label: set(map(caseless, entities)) for label, entities in given.items()}
+        return {
+            label: [name for name in each.candidates if name not in all_seeds and caseless(name) not in own[label]]
+            for label, each in grown.items()
+        }
 
     seeds = {label: dict(entities) for label, entities in given.items()}
     grown = grow(corpus, seeds, shapes, settings)
     for _ in range(1, settings.rounds):
-        _promote({label: new_names(each) for label, each in grown.items()}, seeds, settings.promote)
+        _promote(new_names(grown), seeds, settings.promote)
         grown = grow(corpus, seeds, shapes, settings)
 
-    listed = {label: new_names(each)[:top] for label, each in grown.items()}
+    listed = {label: names[:top] for label, names in new_names(grown).items()}
     chosen = {
         label: {
             phrase: each.candidates[phrase] for phrase in (*listed[label], *given[label]) if phrase in each.candidates

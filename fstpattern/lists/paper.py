@@ -105,7 +105,7 @@ def useful_automata(label: str, grown: Grown) -> dict[str, Automaton]:
         sides = list(useful[trigger].values())
         pruned = unite([side.pruned for side in sides], sides[0].symbols)
         unpruned = unite([turn_back(s.unpruned) if s.is_right else s.unpruned for s in sides], sides[0].symbols)
-        automata[trigger] = Automaton(f"{label}: {trigger}", list_arcs(pruned), list_arcs(unpruned))
+        automata[trigger] = Automaton(label, trigger, list_arcs(pruned), list_arcs(unpruned))
     return automata
 
 

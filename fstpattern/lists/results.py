@@ -85,12 +85,14 @@ class NameList:
     shape: Shape
     edited: Automaton | None = None
     """The class's `.fst` file, if the user changed it. It then stands in for all the induced automata."""
+    deleted: frozenset[str] = frozenset()
+    """Names that the user took out of the saved list. `apply` leaves out their mentions."""
     symbols: pynini.SymbolTableView = field(default_factory=pynini.SymbolTable)
     """The run's one numbering, which `share_symbols` fills in."""
 
     @property
     def automata(self) -> Mapping[str, Automaton]:
-        return {"edited": self.edited} if self.edited else self.induced
+        return {self.edited.trigger: self.edited} if self.edited else self.induced
 
     @cached_property
     def fst(self) -> pynini.Fst:

@@ -14,6 +14,7 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
 from fstpattern.errors import InputError, counted, some_of, warn
+from fstpattern.storage.decoding import decoded
 from fstpattern.storage.manifest import INDEX, RUN
 
 STANDARD_INPUT = "-"
@@ -141,5 +142,5 @@ def _is_hidden(path: str) -> bool:
 
 
 def _is_binary(file: TextFile) -> bool:
-    with file.open() as stream:
-        return b"\0" in stream.read(1024)
+    with file.open() as stream, decoded(stream, file.name, "latin-1") as text:
+        return "\0" in text.read(1024)
