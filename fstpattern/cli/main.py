@@ -1,6 +1,7 @@
 """The `fstpattern` command: every failure that a user can cause ends in one line and a non-zero exit."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -18,6 +19,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A run makes millions of small tuples and no cycles; the default rate of collection wastes a third of it.
     gc.set_threshold(200_000, 50, 50)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # As JSON Lines is, whatever the locale.
     with warnings.catch_warnings(action="always", category=InputWarning):
         warnings.showwarning = lambda message, *args, **kwargs: note("warning", str(message))
         try:

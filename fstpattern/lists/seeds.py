@@ -3,6 +3,8 @@
 import io
 import os
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -70,15 +72,27 @@ def _file_rows(source: object, encoding: str) -> Iterator[tuple[str, str, str]]:
 
 
 def _list_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:
-    for line in text.split("\n"):
-        name = _LIST_MARK.sub("", fold(_COMMENT.sub("", line))).rstrip(",; ")
+    label = fold(file.stem)
+    lines = (_LIST_MARK.sub("", fold(_COMMENT.sub("", line))).rstrip(",; ") for line in text.split("\n"))
+    names = [line for line in lines if line]
+    has_header = bool(names) and _class_key(names[0]) in (_class_key(label), "name", "names", "seed", "seeds")
+    for name in ("", *names[has_header:]):
         is_quoted = len(name) > 2 and name[0] == name[-1] == '"'  # As a spreadsheet saves a name with a comma.
-        yield fold(file.stem), name[1:-1].replace('""', '"') if is_quoted else name, ""
+        yield label, name[1:-1].replace('""', '"') if is_quoted else name, ""
 
 
 def _table_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:
+    """Classes that differ only as typing slips do, such as "Country" among "country", take the commonest form."""
+    rows = []
     for line, (label, name, entity) in read_table(io.StringIO(text), str(file), ["class", "name"], ["id"]):
         if fold(name) and not fold(label):
             raise InputError(f'{file}, line {line}: "{fold(name)}" has no class. Fill in every row.')
         if fold(name) and not label.lstrip().startswith("#"):
-            yield fold(label), name, entity
+            rows.append((fold(label), name, entity))
+    rarest_first = reversed(Counter(label for label, _, _ in rows).most_common())
+    usual = {_class_key(label): label for label, _ in rarest_first}
+    return ((usual[_class_key(label)], name, entity) for label, name, entity in rows)
+
+
+def _class_key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".:")

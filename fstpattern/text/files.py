@@ -91,8 +91,9 @@ def _files_at(location: str) -> list[TextFile]:
     if filesystem.exists(root):
         matches = [root]
     elif not (matches := sorted(filesystem.glob(root)) if has_magic(root) else []):
-        shown = location if len(location) < 200 else f"{location[:40]}..."
-        raise InputError(f"{shown}: {'no file matches' if has_magic(root) else 'no such file or folder'}.")
+        if location.count(" ") > 2 and "/" not in location[:40]:
+            raise InputError(f'"{location:.40}": no such file. In Python, text itself goes in a list: [text].')
+        raise InputError(f"{location:.300}: {'no file matches' if has_magic(root) else 'no such file or folder'}.")
 
     files: list[TextFile] = []
     skipped: list[str] = []
@@ -118,7 +119,7 @@ def _files_at(location: str) -> list[TextFile]:
 
 
 def _local(location: str) -> tuple[Any, str]:
-    return LocalFileSystem(), os.path.abspath(Path(location).expanduser())  # noqa: PTH100  Keeps links' names.
+    return LocalFileSystem(), os.path.abspath(os.path.expanduser(location))  # noqa: PTH100, PTH111  Keeps links.
 
 
 def _walk(filesystem: Any, folder: str) -> Iterator[tuple[str, bool]]:

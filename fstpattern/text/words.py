@@ -43,7 +43,7 @@ def fold(text: str) -> str:
 
 
 def to_word(token: str) -> str:
-    if not _NEEDS_WORK.search(token):
+    if token and not _NEEDS_WORK.search(token):
         return token
     return _TO_ESCAPE.sub(_escape, fold(token)) or "\\"
 
