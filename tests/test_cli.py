@@ -110,6 +110,6 @@ def test_help_loads_no_heavy_library(command):
 def test_the_demo(command, tmp_path):
     printed = command("demo").stdout
     countries, states = printed.split("\nstate:")
-    assert all(name in countries for name in ("Italy", "Peru", "Venezuela"))
-    assert all(name in states for name in ("Georgia", "Maryland", "Mississippi"))
+    assert all(name in countries for name in ("France", "Mexico", "Portugal"))
+    assert all(name in states for name in ("Maryland", "Oregon", "Wisconsin"))
     assert "&lt;ENT&gt;" in (tmp_path / "demo-run/automaton.svg").read_text("utf-8")

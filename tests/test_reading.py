@@ -45,7 +45,8 @@ def test_compressed_files(suffix, module):
     ("name", "content"),
     [
         ("t.csv", 'key,body\n1,"a, ""b""\nc"\n2,\n3,d\n'),
-        ("t.csv", '\ufeffsep=;\r\nMy export\r\n Key ;Body\r\n1;"a, ""b""\r\nc"\r\n2\r\n3;d;\r\n'),
+        ("t.csv", '\ufeffsep=;\r\nMy export\r\n Key ;Body\r\n1;"a, ""b""\nc"\r\n2\r\n3;d;\r\n'),
+        ("t.csv", 'key, body\r1, "a, ""b""\nc"\r2, \r3, d'),
         ("t.tsv", 'key\tbody\n1\t"a, ""b""\nc"\n2\t\n3\td\n'),
         ("t.jsonl", '{"key":"1","body":"a, \\"b\\"\\nc"}\n\n{"key":"2","body":null}\n{"key":"3","body":"d"}'),
     ],
@@ -53,6 +54,11 @@ def test_compressed_files(suffix, module):
 def test_rows_with_named_fields(name, content):
     rows = read(write(name, content), text_field="body", id_field="key")
     assert rows == [("1", 'a, "b"\nc'), ("2", ""), ("3", "d")]
+
+
+def test_a_cell_is_exactly_what_pandas_reads():
+    write("t.csv", 'n,text\r\n1,  indented\r\n2,"two\r\nlines"\r\n')
+    assert [text for _, text in read("t.csv")] == pd.read_csv("t.csv")["text"].tolist()
 
 
 def test_a_bare_quote_in_a_tab_separated_file_swallows_no_rows():

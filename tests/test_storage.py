@@ -110,6 +110,14 @@ def test_saving_again_keeps_added_and_edited_files_and_drops_only_its_own(saved)
     assert [path.name for path in saved.parent.iterdir()] == ["run"]
 
 
+def test_saving_again_leaves_what_a_link_points_to_alone(run, saved, tmp_path):
+    (tmp_path / "outside").mkdir()
+    (tmp_path / "outside/thesis.txt").write_text("mine")
+    (saved / "link").symlink_to(tmp_path / "outside")
+    run.save(saved)
+    assert (saved / "link").is_symlink() and files_of(tmp_path / "outside") == {"thesis.txt": b"mine"}
+
+
 def test_someone_elses_folder_is_left_alone(run, tmp_path):
     (tmp_path / "thesis.txt").write_text("mine")
     with pytest.raises(InputError, match="not empty"):

@@ -6,19 +6,8 @@ from fstpattern.errors import InputError
 from fstpattern.progress import Progress, silent
 
 SEEDS = {
-    "country": ["Brazil", "Chile", "China", "France", "Germany", "Great Britain", "Japan", "Mexico", "Russia", "Spain"],
-    "state": [
-        "Alabama",
-        "California",
-        "Illinois",
-        "Kentucky",
-        "Louisiana",
-        "Maine",
-        "Missouri",
-        "Ohio",
-        "Tennessee",
-        "Virginia",
-    ],
+    "country": ["Belgium", "Brazil", "Chile", "Denmark", "Germany", "Italy", "Japan", "Nicaragua", "Peru", "Sweden"],
+    "state": ["Alabama", "Georgia", "Indiana", "Iowa", "Kansas", "Louisiana", "Maine", "Nevada", "Utah", "Virginia"],
 }
 
 

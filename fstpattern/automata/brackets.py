@@ -61,7 +61,7 @@ def _words(sentence: str | Sequence[str]) -> Phrase:
 
 def _share_slots(patterns: pynini.Fst) -> Listing:
     """Merge states that have the same future, so that fewer slots need their own copy of the name grammar."""
-    fst = pynini.rmepsilon(patterns).push(reweight_type="to_initial").rmepsilon()
+    fst = pynini.rmepsilon(patterns)
     mapper = pynini.EncodeMapper(fst.arc_type(), encode_labels=True, encode_weights=True)
     return list_arcs(fst.encode(mapper).minimize(allow_nondet=True).decode(mapper))
 

@@ -1,13 +1,14 @@
 """Merge contexts into a 1-reversible automaton."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
+from itertools import pairwise
 
 import pynini
 
 from fstpattern.automata.arcs import Arc, Listing, build_fst
-from fstpattern.automata.symbols import SLOT
+from fstpattern.automata.symbols import EPSILON, SLOT
 from fstpattern.text.words import Phrase
 
 
@@ -17,21 +18,20 @@ def induce(contexts: Mapping[Phrase, int], symbols: pynini.SymbolTableView) -> p
     A word and its side of the slot name a state, so contexts share states and cycles can occur.
     An arc weighs -ln of its count over the count of all arcs that leave its state.
     """
-    states: dict[tuple[str, bool], int] = {}
-    counts: Counter[tuple[int, int, str]] = Counter()
-    leaving: Counter[int] = Counter()
-    for context, count in sorted(contexts.items()):
-        source, is_past_slot = 0, False
-        for word in context:
-            target = states.setdefault((word, is_past_slot), len(states) + 1)
-            counts[source, target, word] += count
-            leaving[source] += count
-            source, is_past_slot = target, is_past_slot or word == SLOT
-    arcs = [
-        Arc(source, target, word, word, math.log(leaving[source] / count))
-        for (source, target, word), count in counts.items()
-    ]
-    final_weights = [math.inf, *(0.0 if is_past_slot else math.inf for _, is_past_slot in states)]
+    bigrams: dict[tuple[str, str], int] = defaultdict(int)
+    for context in sorted(contexts):
+        count = contexts[context]
+        for bigram in pairwise((EPSILON, *context)):
+            bigrams[bigram] += count
+    leaving: dict[str, int] = defaultdict(int)
+    for (previous, _), count in bigrams.items():
+        leaving[previous] += count
+    states = {(EPSILON, False): 0}
+    arcs = []
+    for (previous, word), count in bigrams.items():
+        target = states.setdefault((word, previous == SLOT), len(states))
+        arcs.append(Arc(states[previous, False], target, word, word, math.log(leaving[previous] / count)))
+    final_weights = [0.0 if is_past_slot else math.inf for _, is_past_slot in states]
     return build_fst(Listing(0, arcs, final_weights), symbols)
 
 

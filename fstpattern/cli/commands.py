@@ -44,7 +44,7 @@ def demo(output: Annotated[Path, Option("--output", "-o", help="The run folder."
     for label, each in run.items():
         echo(f"Seeds for {label}: {', '.join(seed.name for seed in each.seeds)}")
     echo()
-    print_lists(run, most=15)
+    print_lists(run, most=12)
     title = fstpattern.draw(run, output / "automaton.svg", show_pruned=True)
     echo(f'Saved the run in {output}, and a picture of "{title}" in {output / "automaton.svg"}.')
     echo(f'Next: fstpattern explain {output} "{run["country"].names[0].name}"')

@@ -17,15 +17,15 @@ _PATTERNS_SHOWN = 15
 
 
 def print_lists(run: Run, most: int) -> None:
-    """The top of each list, with the score and the best pattern of each name."""
+    """The top of each list, with the score and the two best patterns of each name."""
     for label, each in run.items():
         found = sum(seed.count > 0 for seed in each.seeds)
         summary = f"{counted(len(each.names), 'new name')} from {counted(found, 'seed')}"
         echo(f"{style(one_line(label), bold=True)}: {summary} and {counted(len(each.patterns), 'pattern')}")
         width = max((len(name.name) for name in each.names[:most]), default=0)
         for name in each.names[:most]:
-            pattern = style(one_line(next(iter(name.patterns))), dim=True)
-            echo(f"  {name.score:>3g}  {one_line(name.name):<{width}}  {pattern}")
+            patterns = style(one_line("  |  ".join(list(name.patterns)[:2])), dim=True)
+            echo(f"  {name.score:>3g}  {one_line(name.name):<{width}}  {patterns}")
         if ambiguous := [seed.name for seed in each.seeds if seed.ambiguous_with]:
             echo(f"  Seeds that look ambiguous: {one_line(some_of(ambiguous))}")
         echo()

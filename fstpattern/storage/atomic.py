@@ -60,6 +60,8 @@ def new_folder(folder: Path, format: Format, alongside: Sequence[Format] = ()) -
             target.rename(old)
         draft.rename(target)
     finally:
+        if old.exists() and not target.exists():  # Interrupted between the two renames.
+            old.rename(target)
         shutil.rmtree(draft, ignore_errors=True)
     if old.exists():
         _carry_over(old, folder, ours)
@@ -72,11 +74,11 @@ def _carry_over(old: Path, new: Path, ours: set[str]) -> None:
     moved_aside = []
     for path in sorted(old.rglob("*")):
         name = path.relative_to(old).as_posix()
-        if name in ours or (path.is_dir() and not path.is_symlink()):
+        if name in ours or (path.is_dir() and not path.is_symlink() and any(path.iterdir())):
             continue
         destination = new / name
         if destination.exists():
-            if destination.is_file() and filecmp.cmp(path, destination, shallow=False):
+            if path.is_file() and filecmp.cmp(path, destination, shallow=False):
                 continue
             destination = backup / name
             moved_aside.append(name)

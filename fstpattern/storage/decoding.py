@@ -13,11 +13,11 @@ from fstpattern.errors import InputError
 
 
 @contextmanager
-def decoded(stream: BinaryIO, name: str, encoding: str) -> Iterator[TextIO]:
-    """Read `stream` as text without its byte-order mark, with every line end as "\\n"."""
+def decoded(stream: BinaryIO, name: str, encoding: str, newline: str | None = None) -> Iterator[TextIO]:
+    """Read `stream` as text without its byte-order mark, and by default with every line end as "\\n"."""
     try:
         codec = codecs.lookup(encoding).name
-        text = io.TextIOWrapper(stream, "utf-8-sig" if codec == "utf-8" else codec)
+        text = io.TextIOWrapper(stream, "utf-8-sig" if codec == "utf-8" else codec, newline=newline)
     except LookupError:
         raise InputError(f'"{encoding}" is no text encoding. Try utf-8, utf-16 or cp1252.') from None
     try:

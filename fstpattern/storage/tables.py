@@ -27,13 +27,13 @@ def read_table(
     """
     csv.field_size_limit(sys.maxsize)  # A cell may hold a whole document.
     lines = iter(lines)
-    header_line, delimiter, header = _find_header(lines, name, columns, advice)
+    header_line, delimiter, is_spaced, header = _find_header(lines, name, columns, advice)
     wanted = [_column_key(column) for column in (*columns, *optional)]
     for column in wanted:
         if header.count(column) > 1:
             raise InputError(f'{name}, line {header_line}: two columns are called "{column}". Rename one.')
     places = [header.index(column) if column in header else sys.maxsize for column in wanted]
-    for line, cells in _rows(lines, name, delimiter, header_line + 1):
+    for line, cells in _rows(lines, name, delimiter, is_spaced, header_line + 1):
         if any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(
                 f"{name}, line {line}: {len(cells)} cells under a header of {len(header)}. "
@@ -62,7 +62,10 @@ def _column_key(cell: str) -> str:
     return " ".join(cell.split()).casefold()
 
 
-def _find_header(lines: Iterator[str], name: str, columns: Sequence[str], advice: str) -> tuple[int, str, list[str]]:
+def _find_header(
+    lines: Iterator[str], name: str, columns: Sequence[str], advice: str
+) -> tuple[int, str, bool, list[str]]:
+    """The header's line number, its delimiter, whether a space follows that, and its columns."""
     wanted = {_column_key(column) for column in columns}
     widest: list[str] = []
     for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):
@@ -72,7 +75,7 @@ def _find_header(lines: Iterator[str], name: str, columns: Sequence[str], advice
         for cells, delimiter in sorted(readings, key=lambda reading: -len(reading[0])):
             header = [_column_key(cell) for cell in cells]
             if wanted <= set(header):
-                return number, delimiter, header
+                return number, delimiter, delimiter != "\t" and f"{delimiter} " in line, header
             if len(cells) > 1 >= len(widest) or not widest:
                 widest = cells
     names = " and ".join(f'"{column}"' for column in columns)
@@ -80,7 +83,9 @@ def _find_header(lines: Iterator[str], name: str, columns: Sequence[str], advice
     raise InputError(f"{name}: no header row names {names}. {found} {advice}".strip())
 
 
-def _rows(lines: Iterator[str], name: str, delimiter: str, line: int) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    lines: Iterator[str], name: str, delimiter: str, is_spaced: bool, line: int
+) -> Iterator[tuple[int, list[str]]]:
     taken: list[str] = []
     put_back: deque[str] = deque()
 
@@ -92,7 +97,7 @@ def _rows(lines: Iterator[str], name: str, delimiter: str, line: int) -> Iterato
 
     while True:
         try:
-            reader = csv.reader(iter(take, None), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+            reader = csv.reader(iter(take, None), delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
             for cells in reader:
                 yield line, cells
                 line += len(taken)
@@ -104,7 +109,7 @@ def _rows(lines: Iterator[str], name: str, delimiter: str, line: int) -> Iterato
                     f"{name}, line {line}: a quoted cell does not close properly. Double each quote inside it."
                 ) from None
             # Spreadsheets quote tab-separated cells but most programs do not, so this quote is plain text.
-            yield line, taken[0].rstrip("\n").split("\t")
+            yield line, taken[0].rstrip("\r\n").split("\t")
             line += 1
             put_back.extendleft(reversed(taken[1:]))
             taken.clear()

@@ -23,14 +23,16 @@ class ReadOptions:
 
 def read_file(file: TextFile, options: ReadOptions) -> Iterator[Passage]:
     """A document's id is its `id_field`, or else the file's name and the line on which it starts."""
-    with file.open() as stream, decoded(stream, file.name, options.encoding) as text:
+    # A cell keeps its own line ends, so that offsets fit the text that any other reader of the table sees.
+    newline = "" if file.format == "table" or (options.text_field and not file.format) else None
+    with file.open() as stream, decoded(stream, file.name, options.encoding, newline) as text:
         first = text.readline(PASSAGE_CHARACTERS)
         check_not_binary(first, file.name)
         format = file.format or ("json" if first.startswith('{"') else "table" if options.text_field else "text")
         if format == "text":
             rest: Iterator[str] = iter(lambda: text.readline(PASSAGE_CHARACTERS), "")
         else:
-            first, rest = first if first.endswith("\n") else first + text.readline(), text
+            first, rest = first if first.endswith(("\n", "\r")) else first + text.readline(), text
         if first:
             yield from _READERS[format](itertools.chain([first], rest), file.name, options)
 
