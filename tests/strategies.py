@@ -17,10 +17,10 @@ def contexts(words=WORDS):
 
 
 @st.composite
-def pattern_listings(draw):
+def pattern_listings(draw, words=(*WORDS, "<s>", "</s>")):
     """Any automaton that a user might make: ambiguous, cyclic, with epsilons, or with nothing beside the slot."""
     before, after = st.integers(0, 2), st.integers(3, 5)
-    word, weight = st.sampled_from([*WORDS, "<s>", "</s>"]), st.floats(0.125, 3, width=32)
+    word, weight = st.sampled_from(words), st.floats(0.125, 3, width=32)
     steps = [
         *draw(st.lists(st.tuples(before, before, word), min_size=2, max_size=10)),
         *draw(st.lists(st.tuples(before, after, st.just(SLOT)), min_size=1, max_size=4)),

@@ -42,6 +42,11 @@ def test_the_scanner_equals_composition_on_any_automaton(listing, sentences):
     assert_equals_composition(build_fst(listing, SYMBOLS), sentences)
 
 
+@given(pattern_listings(["a"]))
+def test_the_scanner_finds_the_best_of_many_paths(listing):
+    assert_equals_composition(build_fst(listing, SYMBOLS), [["a", "a", "a", "Co", "a", "a", "a"]])
+
+
 @given(contexts(), contexts(), SENTENCES)
 def test_the_scanner_equals_composition_on_left_and_right_automata_together(left, right, sentences):
     fst = unite([induce(left, SYMBOLS), turn_back(induce(right, SYMBOLS))], SYMBOLS)

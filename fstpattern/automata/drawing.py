@@ -1,10 +1,7 @@
 """Draw any FST, with the strongest arcs standing out."""
 
-import heapq
-import math
 import os
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,6 +9,7 @@ import pynini
 
 from fstpattern.automata.arcs import Arc, Listing, build_fst, list_arcs
 from fstpattern.automata.pruning import arc_posteriors, check_converges
+from fstpattern.automata.strongest import strongest_arcs
 from fstpattern.automata.symbols import EPSILON, SLOT, symbol_table
 from fstpattern.errors import InputError, counted
 
@@ -34,10 +32,10 @@ def to_dot(fst: pynini.Fst, title: str, max_arcs: int = DEFAULT_MAX_ARCS, unprun
     except InputError:
         posteriors, legend = [0.0] * len(listing.arcs), "A cycle has probability 1 or more: no posteriors."
     kept = [arc for arc in range(len(listing.arcs)) if arc not in removed]
-    shown = _strongest(listing, posteriors, kept, max_arcs - min(len(removed), max_arcs // 3), set())
+    shown = strongest_arcs(listing, posteriors, kept, max_arcs - min(len(removed), max_arcs // 3), set())
     if removed:
         room = min(max_arcs, len(shown) + max_arcs // 2)
-        shown = _strongest(listing, posteriors, range(len(listing.arcs)), room, shown)
+        shown = strongest_arcs(listing, posteriors, range(len(listing.arcs)), room, shown)
     notes = [legend, *["Grey arcs were pruned."] * bool(removed)]
     if hidden := len(listing.arcs) - len(shown):
         notes.append(f"{hidden:,} of {counted(len(listing.arcs), 'arc')} hidden.")
@@ -85,49 +83,6 @@ def _with_removed_arcs(pruned: Listing, unpruned: Listing) -> tuple[pynini.Fst, 
             numbered.add_arc(state, pynini.Arc(arc.ilabel, count, arc.weight, arc.nextstate))
     used = pynini.compose(build_fst(pruned, symbols).arcsort("olabel"), numbered)
     return whole, set(range(count)) - {arc.olabel - 1 for state in used.states() for arc in used.arcs(state)}
-
-
-def _strongest(
-    listing: Listing, posteriors: Sequence[float], choices: Collection[int], most: int, shown: set[int]
-) -> set[int]:
-    """Add arcs to `shown`, strongest first, each with the arcs that put it on a whole path, while they fit."""
-    if len(shown.union(choices)) <= most:
-        return shown.union(choices)
-    arcs = listing.arcs
-    from_start = _best_steps({listing.start}, [(arcs[n].source, arcs[n].target, n) for n in choices], posteriors)
-    to_final = _best_steps(listing.finals, [(arcs[n].target, arcs[n].source, n) for n in choices], posteriors)
-    by_strength = sorted(choices, key=lambda arc: -round(posteriors[arc], 6))
-    for arc in by_strength:
-        if len(shown) == most:
-            break
-        path = {arc}
-        for state, steps in ((arcs[arc].source, from_start), (arcs[arc].target, to_final)):
-            while state in steps and len(path) <= most:
-                state, step = steps[state]
-                path.add(step)
-        if len(shown | path) <= most:
-            shown = shown | path
-    return shown or set(by_strength[:most])
-
-
-def _best_steps(
-    roots: Collection[int], links: Sequence[tuple[int, int, int]], posteriors: Sequence[float]
-) -> dict[int, tuple[int, int]]:
-    """For each state, the state and arc that lead back towards `roots` over the fewest and strongest arcs."""
-    leaving = defaultdict(list)
-    for source, target, arc in links:
-        leaving[source].append((target, arc))
-    strongest = max(posteriors) or 1
-    waiting = [(0.0, root, root, -1) for root in sorted(roots)]
-    steps: dict[int, tuple[int, int]] = {}
-    while waiting:
-        cost, state, previous, arc = heapq.heappop(waiting)
-        if state not in steps:
-            steps[state] = previous, arc
-            for target, arc in leaving[state]:
-                weakness = -math.log(posteriors[arc] / strongest + 1e-30)
-                heapq.heappush(waiting, (cost + 1 + weakness, target, state, arc))
-    return {state: step for state, step in steps.items() if state not in roots}
 
 
 def _dot_source(listing: Listing, edges: Sequence[tuple[Arc, float, bool]], caption: str) -> str:
