@@ -4,6 +4,7 @@ from .api.applying import write_mentions as write_mentions
 from .api.demo import demo as demo
 from .api.exporting import export as export
 from .api.growing import expand as expand
+from .api.indexing import Token as Token
 from .api.indexing import index as index
 from .api.indexing import tokenize as tokenize
 from .api.pictures import draw as draw
