@@ -16,7 +16,7 @@ def names(source):
     ("name", "content"),
     [
         ("place.txt", "Côte d'Ivoire\nWashington, D.C.\n"),
-        ("place.txt", '\ufeff# mine\r\nPlace\r\n\r\n  Co\u0302te\u00a0d’Ivoire  # new\r\n"Washington, D.C."\r\n'),
+        ("place.txt", '\ufeff# mine\r\n\r\n  Co\u0302te\u00a0d’Ivoire  # new\r\n"Washington, D.C."\r\n'),
         ("place.txt", "1. Côte d'Ivoire,\n- Washington, D.C.\nCôte d'Ivoire"),
         ("s.csv", "Seeds\nName;Class\nCôte d'Ivoire;place\n;\nWashington, D.C.; Place \n"),
         ("s.tsv", "class\tname\tid\nplace\tCôte d'Ivoire\t1\nplace\tWashington, D.C.\n"),
@@ -25,6 +25,12 @@ def names(source):
 def test_seed_files_as_people_save_them(tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
     assert names(tmp_path / name) == names(tmp_path) == {"place": ["Côte d'Ivoire", "Washington, D.C."]}
+
+
+def test_a_header_line_is_no_seed(tmp_path):
+    (tmp_path / "place.txt").write_text("Place\nPeru\n")
+    with pytest.warns(InputWarning, match="taken for a header"):
+        assert names(tmp_path) == {"place": ["Peru"]}
 
 
 @pytest.mark.parametrize(

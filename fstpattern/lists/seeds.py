@@ -76,6 +76,8 @@ def _list_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:
     lines = (_LIST_MARK.sub("", fold(_COMMENT.sub("", line))).rstrip(",; ") for line in text.split("\n"))
     names = [line for line in lines if line]
     has_header = bool(names) and _class_key(names[0]) in (_class_key(label), "name", "names", "seed", "seeds")
+    if has_header:
+        warn(f'{file}: "{names[0]}" is taken for a header. If it is a seed, move it down a line.')
     for name in ("", *names[has_header:]):
         is_quoted = len(name) > 2 and name[0] == name[-1] == '"'  # As a spreadsheet saves a name with a comma.
         yield label, name[1:-1].replace('""', '"') if is_quoted else name, ""
