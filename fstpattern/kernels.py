@@ -13,7 +13,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def kernel(function: Function) -> Function:
     """Compile on first use, cache the result on disk, and release the GIL so that threads share the work.
 
-    Callers allocate every array. That lets numba skip reference counting, which would double the time.
+    Callers allocate every array. That lets numba skip reference counting, which slows the hot loops.
     An unsigned index, as in `array[np.uint64(i)]`, spares the hottest loops the check for a negative one.
     """
     return cast(Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))  # type: ignore[call-overload]

@@ -25,10 +25,11 @@ def export(run: Run | StrPath, folder: StrPath, *, format: str = "fst") -> list[
     run = as_run(run)
     with new_folder(Path(folder), _FORMATS[format], alongside=list(_FORMATS.values())) as draft:
         for label, stem in file_stems(run).items():
-            fsts = {trigger: automaton.fst for trigger, automaton in run[label].automata.items()}
             if format == "brackets":
                 write_fst(run.bracketer(label).fst, draft / f"{stem}.brackets.fst")
-            elif format == "far" and fsts:
+                continue
+            fsts = {trigger: automaton.fst for trigger, automaton in run[label].automata.items()}
+            if format == "far" and fsts:
                 write_far(fsts, draft / f"{stem}.far")
             elif fsts:
                 (draft / stem).mkdir()

@@ -80,7 +80,8 @@ def explain(run: Run | StrPath, name: str) -> list[Explanation]:
     run = as_run(run)
     known = [explanation for each in run.values() for explanation in _explanations(each)]
     for key in (fold, _loosely):
-        if found := [each for each in known if key(each.name.name) == key(name)]:
+        wanted = key(name)
+        if found := [each for each in known if key(each.name.name) == wanted]:
             return sorted(found, key=lambda each: each.rank or 0)
     close = nearest(name, list(dict.fromkeys(each.name.name for each in known)))
     raise InputError(f'"{name}" is in no list of this run.' + (f" Closest: {some_of(close)}." if close else ""))

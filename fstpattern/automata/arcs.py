@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import pynini
 
@@ -49,16 +49,13 @@ def _namer(table: pynini.SymbolTableView | None) -> Callable[[int], str]:
     return cache(lambda label: EPSILON if not label else table.find(label) if table else str(label))
 
 
-def build_fst(
-    listing: Listing, symbols: pynini.SymbolTableView, arc_type: Literal["standard", "log64"] = "standard"
-) -> pynini.Fst:
-    fst = pynini.Fst(arc_type)
+def build_fst(listing: Listing, symbols: pynini.SymbolTableView) -> pynini.Fst:
+    fst = pynini.Fst()
     fst.add_states(len(listing.final_weights))
     if listing.final_weights:
         fst.set_start(listing.start)
-    weight_type = fst.weight_type()
     # Making a pynini weight is slow, and few are distinct.
-    weights = {value: pynini.Weight(weight_type, value) for value in {arc.weight for arc in listing.arcs}}
+    weights = {value: pynini.Weight("tropical", value) for value in {arc.weight for arc in listing.arcs}}
     for source, target, input, output, weight in listing.arcs:
         fst.add_arc(source, pynini.Arc(symbols.find(input), symbols.find(output), weights[weight], target))
     for state, weight in listing.finals.items():

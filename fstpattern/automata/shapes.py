@@ -6,7 +6,7 @@ import numpy as np
 import pynini
 
 from fstpattern.kernels import Array, kernel
-from fstpattern.text.characters import CASELESS, DIGIT, LOWER, OTHER, UPPER, code_points, kind_of
+from fstpattern.text.characters import CASELESS, DIGIT, LOWER, OTHER, UPPER, code_points, kind_of, table_by_code_point
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase
 
@@ -69,9 +69,7 @@ class Shape:
         """K, D or NEITHER for each word."""
         sizes = np.fromiter(map(len, words), np.int64, len(words))
         points = code_points("\n".join(words) + "\n")
-        labels = np.bincount(points).astype(np.int32)
-        distinct = np.flatnonzero(labels)
-        labels[distinct] = [self._alphabet.label(chr(point)) for point in distinct.tolist()]
+        labels = table_by_code_point(points, self._alphabet.label)
         ends = np.cumsum(sizes + 1) - 1
         spans = points.astype(np.int32), labels, ends - sizes, ends
         classes = np.where(_accepts(self._join, *spans), D, _accepts(self._keep, *spans) * K).astype(np.int32)

@@ -15,9 +15,9 @@ from fstpattern.errors import InputError, InputWarning
 def main() -> None:
     # Unwind on SIGTERM as on Ctrl-C, so that no half-written folder stays behind.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    # BLAS is never used, and starting its threads would slow every command.
+    # Nothing here gains from a parallel BLAS, and starting its threads would slow every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # A run makes millions of small tuples and no cycles; the default rate of collection wastes a third of it.
+    # A run makes millions of small tuples and no cycles; the default rate of collection adds a quarter to its time.
     gc.set_threshold(200_000, 50, 50)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # As JSON Lines is, whatever the locale.

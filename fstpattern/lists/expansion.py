@@ -30,10 +30,10 @@ def expand_classes(
         for label, seeds in found.items()
     }
     all_seeds = {phrase for entities in given.values() for phrase in entities}
+    own = {label: set(map(caseless, entities)) for label, entities in given.items()}
 
     def new_names(grown: Mapping[str, Grown]) -> dict[str, list[Phrase]]:
         """Without any class's seeds, and without the class's own seeds in another case."""
-        own = {label: set(map(caseless, entities)) for label, entities in given.items()}
         return {
             label: [name for name in each.candidates if name not in all_seeds and caseless(name) not in own[label]]
             for label, each in grown.items()

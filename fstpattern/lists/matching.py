@@ -30,7 +30,7 @@ class FoundSeed(NamedTuple):
     name: str
     entity: str
     phrases: Sequence[Phrase]
-    """Its spellings in the text, commonest first. None, if it does not occur."""
+    """Its spellings in the text, commonest first. Empty if it does not occur."""
     total: int
 
 

@@ -14,6 +14,7 @@ from fstpattern.kernels import Array
 from fstpattern.lists.overlaps import keep_disjoint
 from fstpattern.lists.results import Pattern
 from fstpattern.text.documents import DocumentId
+from fstpattern.text.spans import span_keys
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase, spell
 
@@ -81,7 +82,7 @@ def find_support(text: Tokenized, extractors: Sequence[Extractor]) -> tuple[Supp
     order = np.lexsort(
         (alphabetical[found.pattern], found.extractor, found.start, -found.score, found.start - found.end)
     )
-    keys = (found.start << 8 | found.end - found.start) * len(extractors) + found.extractor
+    keys = span_keys(found.start, found.end) * len(extractors) + found.extractor
     won = np.isin(keys, keys[keep_disjoint(found.start, found.end, order)])
     order = order[won[order]]
     return found.where(order[np.argsort(found.start[order], kind="stable")]), patterns

@@ -30,9 +30,9 @@ def report_missing(corpus: Corpus, classes: Mapping[str, Sequence[FoundSeed]]) -
     return closest
 
 
-def nearest(word: str, choices: Sequence[str], most: int = 3) -> list[str]:
-    """The choices that are a slip or two of the keyboard away from `word`, nearest first."""
-    found = process.extract(word, choices, scorer=OSA.normalized_similarity, limit=most, score_cutoff=_LEAST_SIMILARITY)
+def nearest(word: str, choices: Sequence[str]) -> list[str]:
+    """Up to three choices that are a slip or two of the keyboard away from `word`, nearest first."""
+    found = process.extract(word, choices, scorer=OSA.normalized_similarity, limit=3, score_cutoff=_LEAST_SIMILARITY)
     return [choice for choice, _, _ in found]
 
 

@@ -10,6 +10,7 @@ from fstpattern.automata.scanner import Scanner
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.phrases import PhraseFinder
 from fstpattern.lists.results import Pattern
+from fstpattern.text.spans import span_keys
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase
 
@@ -31,12 +32,12 @@ def tally_patterns(corpus: Corpus, scanners: Mapping[str, Scanner], seeds: Mappi
 
     def tally(number: int, shard: Tokenized) -> list[Tally]:
         found = finder.find(shard)
-        seed_spans = found.start << 8 | found.end - found.start
+        seed_spans = span_keys(found.start, found.end)
         tallies = []
         for scanner in scanners.values():
             matches = scanner.scan(shard)
             numbers, patterns = matches.patterns(shard)
-            of_seeds = np.isin(matches.name_start << 8 | matches.name_end - matches.name_start, seed_spans)
+            of_seeds = np.isin(span_keys(matches.name_start, matches.name_end), seed_spans)
             name_numbers, names = shard.phrases(matches.name_start[of_seeds], matches.name_end[of_seeds])
             pairs = Counter(zip(numbers[of_seeds].tolist(), name_numbers.tolist(), strict=True))
             tallies.append(

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from fstpattern.errors import InputError, warn
 from fstpattern.storage.decoding import read_text
 from fstpattern.storage.tables import read_table
+from fstpattern.text.files import is_hidden
 from fstpattern.text.words import fold
 
 SeedSource = str | os.PathLike[str] | Mapping[str, Iterable[str]]
@@ -62,7 +63,7 @@ def _file_rows(source: object, encoding: str) -> Iterator[tuple[str, str, str]]:
     path = Path(source).expanduser()
     files = [path]
     if path.is_dir():
-        visible = sorted(file for file in path.iterdir() if not file.name.startswith((".", "~$")))
+        visible = sorted(file for file in path.iterdir() if not is_hidden(file.name))
         files = [file for file in visible if file.suffix.lower() in (".txt", *_TABLES)]
         if not files:
             raise InputError(f"{path}: holds no seed files. Add a <class>.txt, with one name on each line.")

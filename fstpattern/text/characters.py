@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -37,6 +38,14 @@ def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
+def table_by_code_point(points: Array, value_of: Callable[[str], int]) -> Array:
+    """A table to index with `points`. Only the characters that occur reach Python, once each."""
+    table = np.bincount(points).astype(np.int32)
+    distinct = np.flatnonzero(table)
+    table[distinct] = [value_of(chr(point)) for point in distinct.tolist()]
+    return table
+
+
 def byte_kinds(text: Array) -> Array:
     """A kind for each byte, then a few SPACEs to look ahead into.
 
@@ -48,10 +57,7 @@ def byte_kinds(text: Array) -> Array:
     wide = np.flatnonzero(text >= 0x80)
     wide_bytes = text[wide]
     points = code_points(wide_bytes.tobytes().decode())
-    table = np.bincount(points)
-    distinct = np.flatnonzero(table)
-    table[distinct] = [kind_of(chr(point)) for point in distinct.tolist()]
-    kinds[wide[wide_bytes >= 0xC0]] = table[points]
+    kinds[wide[wide_bytes >= 0xC0]] = table_by_code_point(points, kind_of)[points]
     buffer = text.data
     for start in np.flatnonzero(text == ord("&")).tolist():
         if (entity := _ENTITY.match(buffer, start)) and len(decoded := decode_entity(entity[0].decode())) == 1:

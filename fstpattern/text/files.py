@@ -105,7 +105,7 @@ def _files_at(location: str) -> list[TextFile]:
                     files.append(file)
                 else:
                     skipped.append(file.name)
-        elif match != root and (_is_hidden(match) or file_at(match).suffix in _NOT_TEXT):
+        elif match != root and (is_hidden(match) or file_at(match).suffix in _NOT_TEXT):
             skipped.append(file_at(match).name)
         elif file_at(match).suffix in _NOT_TEXT:
             raise InputError(f"{location}: not a text file. Unpack it, or save it as .txt, .jsonl or .csv.")
@@ -130,7 +130,7 @@ def _walk(filesystem: Any, folder: str) -> Iterator[tuple[str, bool]]:
         return
     for entry in entries:
         path = entry["name"]
-        if _is_hidden(path):
+        if is_hidden(path):
             yield path, False
         elif entry["type"] == "directory" and not entry.get("islink"):
             yield from _walk(filesystem, path)
@@ -138,7 +138,7 @@ def _walk(filesystem: Any, folder: str) -> Iterator[tuple[str, bool]]:
             yield path, filesystem.isfile(path)
 
 
-def _is_hidden(path: str) -> bool:
+def is_hidden(path: str) -> bool:
     return PurePosixPath(path).name.startswith((".", "~$"))
 
 

@@ -8,6 +8,12 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 
 
+def span_keys(starts: Array, ends: Array) -> Array:
+    """One integer for each span, equal only for spans at the same place. No span is over 255 items."""
+    keys: Array = starts << 8 | ends - starts
+    return keys
+
+
 def distinct_spans(items: Array, starts: Array, lengths: Array) -> tuple[Array, Array]:
     """Give equal spans the same number, in order of first occurrence.
 
