@@ -108,3 +108,13 @@ def test_synonyms_count_as_one_seed(tmp_path):
     text = [f"trade with {name} grew" for name in ("Burma", "Myanmar", "Peru", "Chad")]
     (tmp_path / "s.csv").write_text("class,name,id\nc,Burma,MM\nc,Myanmar,MM\nc,Peru,PE\n")
     assert fstpattern.expand(text, tmp_path / "s.csv")["c"].patterns[0].seeds == 2
+
+
+def test_ids_that_start_again_in_each_class_name_different_rivals(tmp_path):
+    names = ["Peru", "Chad", "Kenya", "Nepal", "Cuba", "Oslo", "Nile", "Mali"]
+    text = [f"they saw {name} today" for name in names] + ["mayor of Oslo spoke", "mayor of Rome spoke"]
+    text += ["the river Nile flows", "the river Volga flows"]
+    rows = [f"country,{name},{number}" for number, name in enumerate(names[:5], 1)] + ["city,Oslo,1", "river,Nile,1"]
+    (tmp_path / "s.csv").write_text("\n".join(["class,name,id", *rows]))
+    best = fstpattern.expand(text, tmp_path / "s.csv")["country"].patterns[0]
+    assert (best.seeds, best.rivals, best.score) == (5, 2, 1)

@@ -62,7 +62,8 @@ def grow(
         scanners[label] = Scanner(unite([each.pruned for each in automata[label]], symbols), shapes[label])
     corpus.progress("Inducing automata", len(seeds), len(seeds))
 
-    all_seeds = {phrase: entity for entities in seeds.values() for phrase, entity in entities.items()}
+    # Ids may start again in each class, so a rival is known by its class too.
+    all_seeds = {phrase: f"{label}: {entity}" for label in seeds for phrase, entity in seeds[label].items()}
     patterns = {
         label: rank_patterns(tally, seeds[label], all_seeds)[: settings.top_patterns]
         for label, tally in tally_patterns(corpus, scanners, seeds).items()
