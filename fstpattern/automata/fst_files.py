@@ -17,9 +17,9 @@ _BYTES_A_SECOND = 1_000_000
 _CHILD = """
 import sys, pywrapfst
 fst = pywrapfst.convert(pywrapfst.Fst.read(sys.argv[1]), "vector")
-assert -1 <= fst.start() < fst.num_states() and fst.verify()
-for table in filter(None, (fst.input_symbols(), fst.output_symbols())):
-    assert all(symbol for _, symbol in table)
+tables = filter(None, (fst.input_symbols(), fst.output_symbols()))
+if not (-1 <= fst.start() < fst.num_states() and fst.verify() and all(word for t in tables for _, word in t)):
+    sys.exit(1)
 sys.stdout.buffer.write(fst.write_to_string())
 """
 
