@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pynini
 
-from fstpattern.automata.symbols import EPSILON
+from fstpattern.automata.symbols import EPSILON, SLOT
 
 
 class Arc(NamedTuple):
@@ -47,6 +47,21 @@ def list_arcs(fst: pynini.Fst) -> Listing:
 
 def _namer(table: pynini.SymbolTableView | None) -> Callable[[int], str]:
     return cache(lambda label: EPSILON if not label else table.find(label) if table else str(label))
+
+
+def slot_counts(listing: Listing) -> set[int]:
+    """How often whole paths cross the slot: 0, 1, or 2 for any more."""
+    leaving: list[list[Arc]] = [[] for _ in listing.final_weights]
+    for arc in listing.arcs:
+        leaving[arc.source].append(arc)
+    waiting = [(listing.start, 0)] if leaving else []
+    reached = set(waiting)
+    while waiting:
+        state, slots = waiting.pop()
+        following = {(arc.target, min(slots + (arc.input == SLOT), 2)) for arc in leaving[state]} - reached
+        reached |= following
+        waiting += following
+    return {slots for state, slots in reached if listing.final_weights[state] != math.inf}
 
 
 def build_fst(listing: Listing, symbols: pynini.SymbolTableView) -> pynini.Fst:

@@ -1,33 +1,29 @@
-"""Regular expressions over named rules, compiled to unweighted pynini acceptors."""
+"""Regular expressions, compiled to unweighted pynini acceptors. Name grammars and patterns both use them."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 
 import pynini
 
-from fstpattern.errors import InputError, some_of
+from fstpattern.errors import InputError
 
-_ITEM = re.compile(r'"[^"]*"|~?\{[^}]*\}|\w+|\S')
 _MOST_NESTING = 50
 
 
 class Expression:
-    """`upper any* - {The An}`: see docs/grammars.md for the notation.
+    """`["(", "a", "|", "b", ")", "*"]`: the operators are brackets, `*`, `+`, `?`, `|` and `-`.
 
-    `spell` gives the acceptor of one literal word, and `place` starts every error message.
+    `operand` gives a new acceptor for any other item, and `place` starts every error message.
     """
 
-    def __init__(
-        self, source: str, rules: Mapping[str, pynini.Fst], spell: Callable[[str], pynini.Fst], place: str
-    ) -> None:
-        self._items = _ITEM.findall(source)[::-1]
-        self._rules, self._spell, self._place = rules, spell, place
+    def __init__(self, items: Sequence[str], operand: Callable[[str], pynini.Fst], place: str) -> None:
+        self._items, self._operand, self._place = list(reversed(items)), operand, place
 
     def compile(self) -> pynini.Fst:
+        """The acceptor has epsilons, and is not deterministic."""
         fst = self._difference(depth=0)
         if self._items:
-            raise InputError(f'{self._place}: this ")" closes nothing.')
-        return fst.optimize()
+            raise InputError(f'{self._place}: this ")" closes nothing. Open it, or put it in quotes.')
+        return fst
 
     def _take(self, *choices: str) -> str | None:
         return self._items.pop() if self._items and self._items[-1] in choices else None
@@ -58,24 +54,15 @@ class Expression:
 
     def _atom(self, depth: int) -> pynini.Fst:
         if not self._items:
-            raise InputError(f"{self._place}: the rule ends too early.")
+            raise InputError(f"{self._place}: the expression ends too early. Finish it, or quote its last mark.")
         item = self._items.pop()
-        if item == "(":
-            if depth == _MOST_NESTING:
-                raise InputError(f"{self._place}: brackets nest more than {_MOST_NESTING} deep.")
-            fst = self._difference(depth + 1)
-            if not self._take(")"):
-                raise InputError(f'{self._place}: a "(" is not closed.')
-            return fst
-        if len(item) > 1 and item[0] == '"':
-            return self._spell(item[1:-1])
-        if len(item) > 1 and item[-1] == "}":
-            words = item.lstrip("~")[1:-1].split()
-            capitalised = [word[0].upper() + word[1:] for word in words if item[0] == "~"]
-            return pynini.Fst().union(*map(self._spell, words + capitalised)).optimize()
-        if item in self._rules:
-            return self._rules[item].copy()
-        if item in ('"', "{"):
-            raise InputError(f"{self._place}: a {item} is not closed.")
-        known = some_of(self._rules, 20)
-        raise InputError(f'{self._place}: "{item}" is no rule. Quote a word, or use one of: {known}.')
+        if item in (")", "|", "*", "+", "?", "-"):
+            raise InputError(f'{self._place}: a word is missing before "{item}". To match that mark, put it in quotes.')
+        if item != "(":
+            return self._operand(item)
+        if depth == _MOST_NESTING:
+            raise InputError(f"{self._place}: brackets nest more than {_MOST_NESTING} deep. Remove some.")
+        fst = self._difference(depth + 1)
+        if not self._take(")"):
+            raise InputError(f'{self._place}: a "(" is not closed. Close it, or put it in quotes.')
+        return fst

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pynini
 
-from fstpattern.automata.arcs import Arc, Listing, build_fst, list_arcs
+from fstpattern.automata.arcs import Listing, build_fst, list_arcs, slot_counts
 from fstpattern.automata.pruning import check_converges
 from fstpattern.automata.symbols import EPSILON, SLOT, symbol_table, typed_symbol
 from fstpattern.errors import InputError
@@ -46,27 +46,11 @@ def checked_patterns(fst: pynini.Fst, name: str) -> Listing:
     arcs = [arc._replace(input=typed[arc.input], output=typed[arc.input]) for arc in listing.arcs]
     listing = listing._replace(arcs=arcs)
     symbols = symbol_table(typed.values())
-    _check_slots(listing, name)
+    if slot_counts(listing) - {1}:
+        raise InputError(f"{name}: every path must cross {SLOT} exactly once, and some do not.")
     if epsilons := [arc for arc in arcs if arc.input == EPSILON]:
         try:
             check_converges(build_fst(listing._replace(arcs=epsilons), symbols))
         except InputError:
             raise InputError(f"{name}: a cycle of epsilons has a probability of 1 or more. Remove it.") from None
     return list_arcs(build_fst(listing, symbols).rmepsilon())
-
-
-def _check_slots(listing: Listing, name: str) -> None:
-    """In a trimmed automaton, all paths to a state must agree on whether the slot is behind them."""
-    leaving: list[list[Arc]] = [[] for _ in listing.final_weights]
-    for arc in listing.arcs:
-        leaving[arc.source].append(arc)
-    slots_behind = {listing.start: 0} if leaving else {}
-    waiting, is_consistent = list(slots_behind), True
-    while waiting:
-        for arc in leaving[waiting.pop()]:
-            slots = slots_behind[arc.source] + (arc.input == SLOT)
-            if arc.target not in slots_behind:
-                waiting.append(arc.target)
-            is_consistent &= slots_behind.setdefault(arc.target, slots) == slots
-    if not is_consistent or any(slots_behind[state] != 1 for state in listing.finals):
-        raise InputError(f"{name}: every path must cross {SLOT} exactly once, and some do not.")

@@ -2,22 +2,23 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from pathlib import Path
 
 import pynini
 
+from fstpattern.automata.built_in import built_in_files
 from fstpattern.automata.expressions import Expression
 from fstpattern.automata.shapes import Alphabet, D, K, Shape, label_acceptor
 from fstpattern.errors import InputError, some_of
 from fstpattern.storage.decoding import read_text
-from fstpattern.text.words import Phrase, fold
+from fstpattern.text.words import Phrase, capitalised, fold
 
 DEFAULT_GRAMMAR, NEUTRAL_GRAMMAR = "english", "neutral"
 
+_ITEM = re.compile(r'"[^"]*"|~?\{[^}]*\}|\w+|\S')
 _RULE = re.compile(r"(\w+)\s*=(.*)")
 _HEADING = re.compile(r"\[\s*([\w-]+)\s*\]")
 _COMMENT = re.compile(r"(^|\s)#(\s.*|$)|^\s*#.*")
@@ -38,10 +39,7 @@ class Grammar:
 
 @cache
 def built_in_sources() -> dict[str, str]:
-    paths = sorted(files("fstpattern.grammars").iterdir(), key=lambda path: path.name)
-    return {
-        path.name.removesuffix(".grammar"): path.read_text("utf-8") for path in paths if path.name.endswith(".grammar")
-    }
+    return {name: path.read_text("utf-8") for name, path in built_in_files(".grammar").items()}
 
 
 def load_grammar(choice: str | os.PathLike[str]) -> Grammar:
@@ -65,7 +63,7 @@ def parse_grammar(source: str, name: str) -> Grammar:
     """Rules above the first `[heading]` are shared. Each heading starts a shape, which may redefine them."""
     alphabet = Alphabet(fold(source))
     classes = {"K": label_acceptor([K]), "D": label_acceptor([D])}
-    k_to_k = Expression("K | K (K | D)* K", classes, alphabet.spell, name).compile().arcsort()
+    k_to_k = _compile_rule("K | K (K | D)* K", classes, alphabet.spell, name).arcsort()
     shared = alphabet.built_in_rules()
     sections: dict[str, dict[str, pynini.Fst]] = {}
     rules = shared
@@ -80,16 +78,37 @@ def parse_grammar(source: str, name: str) -> Grammar:
         elif not (rule := _RULE.fullmatch(statement)):
             raise InputError(f'{place}: expected "rule = expression" or "[shape]".')
         elif rule[1] == "name":
-            rules["name"] = pynini.intersect(Expression(rule[2], classes, no_words, place).compile(), k_to_k)
+            rules["name"] = pynini.intersect(_compile_rule(rule[2], classes, no_words, place), k_to_k)
         else:
             over_characters = {key: fst for key, fst in rules.items() if key != "name"}
-            rules[rule[1]] = Expression(rule[2], over_characters, alphabet.spell, place).compile()
+            rules[rule[1]] = _compile_rule(rule[2], over_characters, alphabet.spell, place)
     shapes = {}
     for title, rules in (sections or {"default": shared}).items():
         if missing := [rule for rule in ("K", "name") if rule not in rules]:
             raise InputError(f'{name}: the shape "{title}" has no rule for {" or ".join(missing)}.')
         shapes[title] = Shape(title, alphabet, rules["K"], rules.get("D", pynini.Fst()), rules["name"])
     return Grammar(name, source, shapes)
+
+
+def _compile_rule(
+    source: str, rules: Mapping[str, pynini.Fst], spell: Callable[[str], pynini.Fst], place: str
+) -> pynini.Fst:
+    """`upper any* - {The An}`: see docs/grammars.md. `spell` gives the acceptor of one literal word."""
+
+    def operand(item: str) -> pynini.Fst:
+        if len(item) > 1 and item[0] == '"':
+            return spell(item[1:-1])
+        if len(item) > 1 and item[-1] == "}":
+            words = item.lstrip("~")[1:-1].split()
+            capitals = [capitalised(word) for word in words if item[0] == "~"]
+            return pynini.Fst().union(*map(spell, words + capitals)).optimize()
+        if item in rules:
+            return rules[item].copy()
+        if item in ('"', "{"):
+            raise InputError(f"{place}: a {item} is not closed.")
+        raise InputError(f'{place}: "{item}" is no rule. Quote a word, or use one of: {some_of(rules, 20)}.')
+
+    return Expression(_ITEM.findall(source), operand, place).compile().optimize()
 
 
 def _statements(source: str) -> list[tuple[int, str]]:

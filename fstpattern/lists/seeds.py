@@ -2,8 +2,6 @@
 
 import io
 import os
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -13,14 +11,11 @@ from fstpattern.errors import InputError, warn
 from fstpattern.storage.decoding import read_text
 from fstpattern.storage.tables import read_table
 from fstpattern.text.files import is_hidden
+from fstpattern.text.name_lists import TABLE_SUFFIXES, class_key, listed_names
 from fstpattern.text.words import fold
 
 SeedSource = str | os.PathLike[str] | Mapping[str, Iterable[str]]
 """A folder of `<class>.txt` files, one such file, a table, or a dict from each class to its names."""
-
-_TABLES = (".csv", ".tsv")
-_COMMENT = re.compile(r"^\s*#.*|\s#\s.*")
-_LIST_MARK = re.compile(r"^(?:[-*•]|\d+[.)]) (?=\S)")
 
 
 class Seed(NamedTuple):
@@ -64,24 +59,17 @@ def _file_rows(source: object, encoding: str) -> Iterator[tuple[str, str, str]]:
     files = [path]
     if path.is_dir():
         visible = sorted(file for file in path.iterdir() if not is_hidden(file.name))
-        files = [file for file in visible if file.suffix.lower() in (".txt", *_TABLES)]
+        files = [file for file in visible if file.suffix.lower() in (".txt", *TABLE_SUFFIXES)]
         if not files:
             raise InputError(f"{path}: holds no seed files. Add a <class>.txt, with one name on each line.")
     for file in files:
         text = read_text(file, encoding)
-        yield from _table_rows(text, file) if file.suffix.lower() in _TABLES else _list_rows(text, file)
+        yield from _table_rows(text, file) if file.suffix.lower() in TABLE_SUFFIXES else _list_rows(text, file)
 
 
 def _list_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:
     label = fold(file.stem)
-    lines = (_LIST_MARK.sub("", fold(_COMMENT.sub("", line))).rstrip(",; ") for line in text.split("\n"))
-    names = [line for line in lines if line]
-    has_header = bool(names) and _class_key(names[0]) in (_class_key(label), "name", "names", "seed", "seeds")
-    if has_header:
-        warn(f'{file}: "{names[0]}" is taken for a header. If it is a seed, move it down a line.')
-    for name in ("", *names[has_header:]):
-        is_quoted = len(name) > 2 and name[0] == name[-1] == '"'  # As a spreadsheet saves a name with a comma.
-        yield label, name[1:-1].replace('""', '"') if is_quoted else name, ""
+    return ((label, name, "") for name in ("", *listed_names(text, file)))
 
 
 def _table_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:
@@ -93,9 +81,5 @@ def _table_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:
         if fold(name) and not label.lstrip().startswith("#"):
             rows.append((fold(label), name, entity))
     rarest_first = reversed(Counter(label for label, _, _ in rows).most_common())
-    usual = {_class_key(label): label for label, _ in rarest_first}
-    return ((usual[_class_key(label)], name, entity) for label, name, entity in rows)
-
-
-def _class_key(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).casefold().rstrip(".:")
+    usual = {class_key(label): label for label, _ in rarest_first}
+    return ((usual[class_key(label)], name, entity) for label, name, entity in rows)

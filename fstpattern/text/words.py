@@ -53,6 +53,11 @@ def to_token(word: str) -> str:
     return _ESCAPED.sub(_unescape, word) if "\\" in word else word
 
 
+def capitalised(word: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters as they are."""
+    return word[:1].upper() + word[1:]
+
+
 def spell(phrase: Iterable[str]) -> str:
     """Words as a reader writes them: `Mercedes - Benz` is "Mercedes-Benz"."""
     return _CLOSED_UP.sub(r"\1", " ".join(map(to_token, phrase)))
