@@ -1,4 +1,4 @@
-"""Find mentions in new text, with a run or a bare automaton."""
+"""Find mentions in new text, with a run, a bare automaton or a pattern file."""
 
 import json
 import os
@@ -12,6 +12,7 @@ from fstpattern.api.run import Run, StrPath
 from fstpattern.automata.arcs import build_fst
 from fstpattern.automata.fst_files import checked_patterns
 from fstpattern.automata.grammar_files import DEFAULT_GRAMMAR, load_grammar
+from fstpattern.automata.pattern_files import PatternFile
 from fstpattern.automata.symbols import symbol_table
 from fstpattern.corpus.index import EMPTY_TEXT
 from fstpattern.corpus.parallel import ordered_map
@@ -49,16 +50,16 @@ def iter_mentions(
 ) -> Iterator[Mention]:
     """Yield mentions in the order of the text, in bounded memory. No two overlap.
 
-    `patterns` is a run, an automaton, or the path of either. A bare automaton scores by the probability
-    of its path, and takes the first shape of `grammar`, which is English by default.
+    `patterns` is a run, an automaton, the path of either, a pattern file or the name of a built-in one.
+    All but a run score by the weight of the path, and take the first shape of `grammar`, by default English.
     """
-    source = open_patterns(patterns)
+    source = open_patterns(patterns, encoding)
     if isinstance(source, Run):
         if grammar:
-            raise InputError("A run has its own grammar. Give --grammar only with an .fst file.")
+            raise InputError("A run has its own grammar. Give --grammar only with an .fst or a pattern file.")
         extractors, deleted = source.extractors, {label: each.deleted for label, each in source.items()}
     else:
-        extractors, deleted = [_bare_extractor(source, grammar or DEFAULT_GRAMMAR)], {}
+        extractors, deleted = _bare_extractors(source, grammar or DEFAULT_GRAMMAR), {}
 
     def search(shard: Tokenized) -> tuple[int, list[Mention]]:
         mentions = find_mentions(shard, extractors)
@@ -106,7 +107,9 @@ def write_mentions(mentions: Iterable[Mention], output: StrPath | TextIO) -> int
     return count
 
 
-def _bare_extractor(bare: Bare, grammar: StrPath) -> Extractor:
-    listing = checked_patterns(bare.fst, bare.title or "The automaton")
+def _bare_extractors(source: Bare | PatternFile, grammar: StrPath) -> list[Extractor]:
     shape, *_ = load_grammar(grammar).shapes.values()
-    return Extractor.of(bare.label, build_fst(listing, symbol_table(listing.symbols)), shape)
+    if isinstance(source, PatternFile):
+        return [Extractor.of(label, acceptor, shape) for label, acceptor in source.classes().items()]
+    listing = checked_patterns(source.fst, source.title or "The automaton")
+    return [Extractor.of(source.label, build_fst(listing, symbol_table(listing.symbols)), shape)]

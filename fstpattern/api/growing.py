@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from fstpattern.api.indexing import index_in
 from fstpattern.api.run import Run, StrPath
 from fstpattern.automata.grammar_files import load_grammar
+from fstpattern.automata.pattern_files import load_patterns
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.index import Index, write_index
 from fstpattern.errors import InputError, some_of
@@ -29,6 +30,7 @@ def expand(
     *,
     method: str = "paper",
     top: int | None = None,
+    patterns: StrPath | None = None,
     grammar: StrPath | None = None,
     settings: Settings | None = None,
     text_field: str | None = None,
@@ -39,6 +41,7 @@ def expand(
 ) -> Run:
     """Grow a ranked list for each class of `seeds`, from text or an index.
 
+    `patterns` is a pattern file or a built-in example, whose patterns rank names beside the induced ones.
     `grammar` is a built-in name or a file; by default the text's function words choose a built-in one.
     `top` cuts each list. A seed that never occurs gives an `InputWarning`, and the run goes on without it.
     """
@@ -49,10 +52,13 @@ def expand(
     settings = settings or Settings()
     classes = read_seeds(seeds, encoding)
     given_grammar = load_grammar(grammar) if grammar else None
+    written = load_patterns(patterns, encoding) if patterns else None
+    if written:
+        written.check_headings(classes)
     with _indexed(text, ReadOptions(text_field, id_field, encoding), jobs, progress) as index:
         corpus = Corpus(index, jobs, progress)
         chosen = given_grammar or choose_grammar(corpus)
-        lists = expand_classes(corpus, classes, chosen, settings, top)
+        lists = expand_classes(corpus, classes, chosen, settings, top, written)
     return Run(lists, chosen, {"method": method, "top": top, **asdict(settings)})
 
 

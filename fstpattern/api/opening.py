@@ -1,4 +1,4 @@
-"""The things that `apply` and `draw` both take: a run, an automaton, or the path of either."""
+"""The things that `apply` and `draw` both take: a run, an automaton, the path of either, or a pattern file."""
 
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -8,8 +8,11 @@ import pynini
 from fstpattern.api.run import Run, StrPath, load
 from fstpattern.automata.arcs import Listing
 from fstpattern.automata.automaton import Automaton
-from fstpattern.automata.fst_files import read_fst
-from fstpattern.errors import InputError
+from fstpattern.automata.built_in import built_in_files
+from fstpattern.automata.fst_files import is_fst_file, read_fst
+from fstpattern.automata.pattern_files import PATTERNS_SUFFIX, PatternFile, load_patterns
+from fstpattern.errors import InputError, some_of
+from fstpattern.storage.manifest import RUN
 
 Patterns: TypeAlias = Run | Automaton | pynini.Fst | StrPath
 
@@ -27,14 +30,19 @@ class Bare(NamedTuple):
         return cls(automaton.fst, automaton.title, automaton.label, automaton.unpruned)
 
 
-def open_patterns(source: Patterns) -> Run | Bare:
+def open_patterns(source: Patterns, encoding: str = "utf-8") -> Run | Bare | PatternFile:
     if isinstance(source, Run):
         return source
     if isinstance(source, Automaton):
         return Bare.of(source)
     if isinstance(source, pynini.Fst):
         return Bare(source, "", "name")
-    path = Path(source)
-    if not path.exists():
-        raise InputError(f"{path}: no such run or file.")
-    return load(path) if path.is_dir() else Bare(read_fst(path), path.name, path.stem)
+    path, built_in = Path(source), built_in_files(PATTERNS_SUFFIX)
+    if path.is_file() and is_fst_file(path):
+        return Bare(read_fst(path), path.name, path.stem)
+    # A folder of text may well have an example's name. Only a run takes that name over.
+    if path.is_file() or (str(source) in built_in and not RUN.is_at(path)):
+        return load_patterns(source, encoding)
+    if not path.is_dir():
+        raise InputError(f"{path}: no such run or file. Built-in patterns: {some_of(built_in)}.")
+    return load(path)

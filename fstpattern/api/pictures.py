@@ -1,4 +1,4 @@
-"""Pictures of a run's automata, or of any FST."""
+"""Pictures of a run's automata, a pattern file, or any FST."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from fstpattern.api.opening import Bare, Patterns, open_patterns
 from fstpattern.api.run import Run, StrPath
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.drawing import DEFAULT_MAX_ARCS, FORMATS, MOST_ARCS, render, to_dot
+from fstpattern.automata.pattern_files import PatternFile
 from fstpattern.errors import InputError, some_of
 from fstpattern.lists.settings import check_range
 from fstpattern.storage.atomic import new_file
@@ -23,6 +24,7 @@ def draw(
     """Draw an automaton to an `.svg`, `.png`, `.pdf` or `.dot` file, and return the picture's title.
 
     In a run, `label` and `trigger` choose the automaton; by default it is the first class's best.
+    In a pattern file, `label` chooses the class.
     """
     path = Path(output)
     if (format := path.suffix.lower()[1:]) not in FORMATS:
@@ -31,6 +33,8 @@ def draw(
     opened = open_patterns(source)
     if isinstance(opened, Run):
         opened = Bare.of(_choose(opened, label, trigger))
+    elif isinstance(opened, PatternFile):
+        opened = _choose_written(opened, label, trigger)
     elif label or trigger:
         raise InputError("--class and --trigger choose within a run, but this is a single automaton.")
     fst, title, _, unpruned = opened
@@ -42,6 +46,16 @@ def draw(
     return title
 
 
+def _choose_written(file: PatternFile, label: str | None, trigger: str | None) -> Bare:
+    if trigger:
+        raise InputError("Written patterns have no triggers. Leave out --trigger.")
+    classes = file.classes()
+    label = label or next(iter(classes))
+    if label not in classes:
+        raise InputError(f'{file.path} has no class "{label}". It has: {some_of(classes, 20)}.')
+    return Bare(classes[label].fst, f"{label}: {file.path.name}", label)
+
+
 def _choose(run: Run, label: str | None, trigger: str | None) -> Automaton:
     automata = [item for each in ([run[label]] if label else run.values()) for item in each.automata.items()]
     for word, automaton in automata:
@@ -49,6 +63,6 @@ def _choose(run: Run, label: str | None, trigger: str | None) -> Automaton:
             return automaton
     where = f'"{label}"' if label else "The run"
     if not automata:
-        raise InputError(f"{where} has no automata, because no pattern was kept.")
+        raise InputError(f"{where} has no automata, because no induced pattern was kept.")
     known = some_of(dict.fromkeys(word for word, _ in automata), 12)
     raise InputError(f'{where} has no trigger "{trigger}". It has: {known}.')

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from fstpattern.api.run_folder import read_run, write_run
 from fstpattern.automata.brackets import Bracketer
 from fstpattern.automata.grammar_files import Grammar
+from fstpattern.automata.scanner import Scanner
 from fstpattern.errors import InputError, some_of
 from fstpattern.lists.mentions import Extractor
 from fstpattern.lists.missing import nearest
@@ -63,7 +64,17 @@ class Run(Mapping[str, NameList]):
 
     @cached_property
     def extractors(self) -> list[Extractor]:
-        return [Extractor.of(label, each.extractor, each.shape, each.patterns) for label, each in self.items()]
+        return list(map(_extractor, self.values()))
+
+
+def _extractor(names: NameList) -> Extractor:
+    if not names.written:
+        return Extractor.of(names.label, names.extractor, names.shape, names.patterns)
+    # Written patterns run whole, so that they also match in ways that the run's text did not show.
+    acceptor, paths = names.written
+    others = names.extractor_of([pattern for pattern in names.patterns if pattern.path not in paths])
+    extractor = Extractor.of(names.label, others, names.shape, names.patterns)
+    return extractor.with_written(Scanner(acceptor, names.shape), seen=paths)
 
 
 def load(folder: StrPath) -> Run:

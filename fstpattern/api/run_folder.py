@@ -13,8 +13,10 @@ from fstpattern.automata.export import write_fst
 from fstpattern.automata.fst_files import checked_patterns, read_fst
 from fstpattern.automata.grammar_files import Grammar, parse_grammar
 from fstpattern.automata.symbols import EPSILON, SLOT, typed_symbol
+from fstpattern.automata.word_lists import WordList
+from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.errors import InputError
-from fstpattern.lists.results import Example, Name, NameList, Pattern, SeedReport, share_symbols
+from fstpattern.lists.results import Example, Name, NameList, Pattern, SeedReport, Written, share_symbols
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import RUN, Manifest, checksums_below
@@ -22,6 +24,7 @@ from fstpattern.storage.tables import read_own_table, write_table
 from fstpattern.text.words import fold
 
 _GRAMMAR = "learned/names.grammar"
+_WORD_LISTS = "learned/word.lists"
 _SEED_COLUMNS = ("class", "name", "count", "ambiguous", "ambiguous_with", "found_as", "closest")
 
 
@@ -34,11 +37,15 @@ def write_run(folder: Path, lists: Sequence[NameList], grammar: Grammar, setting
             _write_class(draft, stems[each.label], each)
         _write_tsv(draft / "seeds.tsv", _SEED_COLUMNS, (_seed_row(c.label, s) for c in lists for s in c.seeds))
         (draft / _GRAMMAR).write_bytes(grammar.source.encode())
+        word_lists = {key: held for c in lists if c.written for key, held in c.written.acceptor.lists.items()}
+        if word_lists:
+            entries = {symbol: word_lists[symbol].entries for symbol in sorted(word_lists)}
+            (draft / _WORD_LISTS).write_text(json.dumps(entries), "ascii")
         classes = [
             {"name": each.label, "file": stems[each.label], "shape": each.shape.name, "edited": bool(each.edited)}
             for each in lists
         ]
-        details = {"settings": settings, "grammar": grammar.name, "classes": classes}
+        details = {"settings": settings, "grammar": grammar.name, "classes": classes, "word_lists": bool(word_lists)}
         Manifest(draft, RUN, checksums_below(draft, draft), details).write()
 
 
@@ -46,7 +53,9 @@ def read_run(folder: Path) -> tuple[list[NameList], Grammar, Mapping[str, Any]]:
     manifest = Manifest.read(folder, RUN)
     details = manifest.details
     grammar = parse_grammar(manifest.verified(_GRAMMAR).read_bytes().decode(), details["grammar"])
-    lists = [_read_class(manifest, entry, grammar) for entry in details["classes"]]
+    stored = json.loads(manifest.verified(_WORD_LISTS).read_bytes()) if details.get("word_lists") else {}
+    word_lists = {symbol: WordList(list(map(tuple, entries))) for symbol, entries in stored.items()}
+    lists = [_read_class(manifest, entry, grammar, word_lists) for entry in details["classes"]]
     return share_symbols(lists), grammar, details["settings"]
 
 
@@ -55,7 +64,7 @@ def _write_class(folder: Path, stem: str, names: NameList) -> None:
     _write_tsv(folder / f"lists/{stem}.tsv", ("name", "score", "count", "best_pattern"), rows)
     _write_tsv(folder / f"patterns/{stem}.tsv", Pattern.__match_args__, map(_values, names.patterns))
     write_fst(names.fst, folder / f"automata/{stem}.fst")
-    learned = {
+    learned: dict[str, Any] = {
         "names": names.names,
         "deleted": sorted(names.deleted),
         "seeds": names.seeds,
@@ -64,10 +73,14 @@ def _write_class(folder: Path, stem: str, names: NameList) -> None:
             for trigger, automaton in names.induced.items()
         },
     }
+    if names.written:
+        learned["written"] = [_pack(names.written.acceptor.listing), sorted(names.written.paths)]
     (folder / f"learned/{stem}.json").write_text(json.dumps(learned, default=_values), "ascii")
 
 
-def _read_class(manifest: Manifest, entry: Mapping[str, Any], grammar: Grammar) -> NameList:
+def _read_class(
+    manifest: Manifest, entry: Mapping[str, Any], grammar: Grammar, word_lists: Mapping[str, WordList]
+) -> NameList:
     label, stem, folder = entry["name"], entry["file"], manifest.folder
     learned = json.loads(manifest.verified(f"learned/{stem}.json").read_bytes())
     evidence = {row[0]: _unpack_name(*row) for row in learned["names"]}
@@ -86,7 +99,12 @@ def _read_class(manifest: Manifest, entry: Mapping[str, Any], grammar: Grammar) 
     names = _read_names(folder / f"lists/{stem}.tsv", evidence)
     patterns = _read_patterns(folder / f"patterns/{stem}.tsv")
     deleted = frozenset({*evidence, *learned["deleted"]} - {name.name for name in names})
-    return NameList(label, names, patterns, seeds, induced, grammar.shapes[entry["shape"]], edited, deleted)
+    written = None
+    if "written" in learned:
+        packed, paths = learned["written"]
+        written = Written(WrittenAcceptor.using(_unpack(*packed), word_lists), frozenset(map(tuple, paths)))
+    shape = grammar.shapes[entry["shape"]]
+    return NameList(label, names, patterns, seeds, induced, shape, edited, deleted, written=written)
 
 
 def _read_names(path: Path, evidence: Mapping[str, Name]) -> list[Name]:
@@ -101,12 +119,13 @@ def _read_names(path: Path, evidence: Mapping[str, Name]) -> list[Name]:
 
 def _read_patterns(path: Path) -> list[Pattern]:
     patterns = []
-    for line, (written, score, *counts) in read_own_table(path, ["pattern"], Pattern.__match_args__[1:]):
-        symbols = [typed_symbol(symbol) for symbol in written.split()]
+    for line, (typed, score, *counts, weight) in read_own_table(path, ["pattern"], Pattern.__match_args__[1:]):
+        symbols = [typed_symbol(symbol) for symbol in typed.split()]
         if symbols.count(SLOT) != 1 or EPSILON in symbols:
             raise InputError(f"{path}, line {line}: a pattern is words and one {SLOT}, with spaces between.")
-        numbers = (int(_number(count, 0, path, line)) for count in counts)
-        patterns.append(Pattern(" ".join(symbols), _number(score, 1, path, line), *numbers))
+        seeds, rivals, count = (int(_number(count, 0, path, line)) for count in counts)
+        number, written = _number(score, 1, path, line), _number(weight, 0, path, line)
+        patterns.append(Pattern(" ".join(symbols), number, seeds, rivals, count, written))
     return patterns
 
 

@@ -11,6 +11,7 @@ from fstpattern.automata.pruning import check_converges
 from fstpattern.automata.symbols import EPSILON, SLOT, symbol_table, typed_symbol
 from fstpattern.errors import InputError
 
+_MAGIC = (2125659606).to_bytes(4, "little")
 _PATIENCE_SECONDS = 20
 _BYTES_A_SECOND = 1_000_000
 # A damaged file can abort the process that reads it, so a child reads it and passes on a checked copy.
@@ -22,6 +23,12 @@ if not (-1 <= fst.start() < fst.num_states() and fst.verify() and all(word for t
     sys.exit(1)
 sys.stdout.buffer.write(fst.write_to_string())
 """
+
+
+def is_fst_file(path: Path) -> bool:
+    """By its first bytes, or by its name, so that a damaged one is still reported as that."""
+    with path.open("rb") as file:
+        return path.suffix.lower() in (".fst", ".far", ".att", ".gz") or file.read(len(_MAGIC)) == _MAGIC
 
 
 def read_fst(path: Path) -> pynini.Fst:

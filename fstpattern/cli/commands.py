@@ -19,6 +19,8 @@ from fstpattern.text.locations import Location
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 _METHOD = "The published method"
+_SOURCE = "RUN_OR_FST_OR_PATTERNS"
+_SOURCE_HELP = "A run folder, an OpenFst file, a pattern file, or built-in patterns such as organisations."
 
 
 def _print_version(wanted: bool) -> None:
@@ -81,6 +83,9 @@ def expand(
     output: Annotated[Path, Option("--output", "-o", help="The run folder.")],
     method: Annotated[str, Option(help="How to rank. paper is the published method.")] = "paper",
     top: Annotated[int | None, Option(help="Names to keep in each list.", show_default="all")] = None,
+    patterns: Annotated[
+        Path | None, Option(help="A pattern file or built-in example, to rank with beside the induced patterns.")
+    ] = None,
     grammar: Annotated[
         str | None, Option(help="english, german, spanish, neutral, or a file.", show_default="by the text")
     ] = None,
@@ -112,6 +117,7 @@ def expand(
             seeds,
             method=method,
             top=top,
+            patterns=patterns,
             grammar=grammar,
             settings=settings,
             text_field=text_field,
@@ -133,13 +139,13 @@ def explain(run: RunArgument, name: Annotated[str, Argument(metavar="NAME", help
 
 @app.command(epilog="Example: fstpattern apply run today.txt -o mentions.jsonl")
 def apply(
-    patterns: Annotated[Path, Argument(metavar="RUN_OR_FST", help="A run folder or an .fst file.")],
+    patterns: Annotated[Path, Argument(metavar=_SOURCE, help=_SOURCE_HELP)],
     text: TextArgument,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A .jsonl, .csv or .tsv file.", show_default="standard output")
     ] = None,
     grammar: Annotated[
-        str | None, Option(help="For an .fst: the name grammar, such as german:word.", show_default="english")
+        str | None, Option(help="Unless for a run: the name grammar, such as german:word.", show_default="english")
     ] = None,
     text_field: TextField = None,
     id_field: IdField = None,
@@ -170,7 +176,7 @@ def apply(
 
 @app.command(epilog="Example: fstpattern draw run --class country --trigger exports -o exports.svg")
 def draw(
-    source: Annotated[Path, Argument(metavar="RUN_OR_FST", help="A run folder or any OpenFst file.")],
+    source: Annotated[Path, Argument(metavar=_SOURCE, help=_SOURCE_HELP)],
     output: Annotated[Path, Option("--output", "-o", help="An .svg, .png, .pdf or .dot file.")],
     label: Annotated[str | None, Option("--class", help="The class.", show_default="the first")] = None,
     trigger: Annotated[str | None, Option(help="The trigger.", show_default="the best")] = None,

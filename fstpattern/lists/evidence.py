@@ -9,7 +9,7 @@ import numpy as np
 
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.lists.mentions import Extractor, find_support
-from fstpattern.lists.results import Example, Name, Pattern
+from fstpattern.lists.results import Example, Name, Pattern, plain_number
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase, spell
 
@@ -57,14 +57,19 @@ def find_candidates(corpus: Corpus, extractors: Sequence[Extractor]) -> dict[str
 
 
 def rank_names(candidates: Mapping[Phrase, Candidate], patterns: Sequence[Pattern]) -> dict[Phrase, Candidate]:
-    """By the number of patterns, then by their distinct seeds for each match, summed, then by mentions."""
+    """By the votes of its patterns, then by their distinct seeds for each match, summed, then by mentions."""
     precision = {pattern.path: pattern.seeds / pattern.count for pattern in patterns}
+    votes = {pattern.path: pattern.votes for pattern in patterns}
 
-    def rank(phrase: Phrase) -> tuple[int, float, int, Phrase]:
+    def rank(phrase: Phrase) -> tuple[float, float, int, Phrase]:
         found = candidates[phrase]
-        return (-len(found.patterns), -math.fsum(map(precision.__getitem__, found.patterns)), -found.mentions, phrase)
+        return -_total(votes, found), -math.fsum(map(precision.__getitem__, found.patterns)), -found.mentions, phrase
 
     return {phrase: candidates[phrase] for phrase in sorted(candidates, key=rank)}
+
+
+def _total(votes: Mapping[Phrase, float], found: Candidate) -> float:
+    return plain_number(math.fsum(map(votes.__getitem__, found.patterns)))
 
 
 def describe_names(
@@ -75,6 +80,7 @@ def describe_names(
     wanted: dict[int, list[tuple[int, int, str, list[Example]]]] = defaultdict(list)
     for label, candidates in chosen.items():
         ranks = {pattern.path: (rank, pattern.pattern) for rank, pattern in enumerate(patterns[label])}
+        votes = {pattern.path: pattern.votes for pattern in patterns[label]}
         for phrase, found in candidates.items():
             paths = sorted(found.patterns, key=ranks.__getitem__)
             counts = {ranks[path][1]: found.patterns[path] for path in paths}
@@ -85,7 +91,7 @@ def describe_names(
             examples: list[Example] = []
             for (shard, start, end), pattern in sorted(shown.items()):
                 wanted[shard].append((start, end, pattern, examples))
-            names[label][phrase] = Name(spell(phrase), len(paths), found.mentions, counts, examples)
+            names[label][phrase] = Name(spell(phrase), _total(votes, found), found.mentions, counts, examples)
 
     def quote(number: int, shard: Tokenized) -> list[Example]:
         return _quote(shard, [request[:3] for request in wanted.get(number, ())])

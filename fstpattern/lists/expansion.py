@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from fstpattern.automata.grammar_files import Grammar
+from fstpattern.automata.pattern_files import PatternFile
+from fstpattern.automata.scanner import Scanner
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.errors import warn
 from fstpattern.lists.evidence import describe_names
@@ -11,14 +13,19 @@ from fstpattern.lists.language import choose_shape
 from fstpattern.lists.matching import FoundSeed, caseless, match_seeds
 from fstpattern.lists.missing import report_missing
 from fstpattern.lists.paper import Grown, grow, useful_automata
-from fstpattern.lists.results import Name, NameList, SeedReport, share_symbols
+from fstpattern.lists.results import Name, NameList, SeedReport, Written, share_symbols
 from fstpattern.lists.seeds import Seed
 from fstpattern.lists.settings import Settings
 from fstpattern.text.words import Phrase, spell
 
 
 def expand_classes(
-    corpus: Corpus, classes: Mapping[str, Sequence[Seed]], grammar: Grammar, settings: Settings, top: int | None
+    corpus: Corpus,
+    classes: Mapping[str, Sequence[Seed]],
+    grammar: Grammar,
+    settings: Settings,
+    top: int | None,
+    patterns: PatternFile | None = None,
 ) -> list[NameList]:
     found = match_seeds(corpus, classes, lambda phrase: grammar.fits([phrase])[0])
     closest = report_missing(corpus, found)
@@ -29,6 +36,8 @@ def expand_classes(
         label: choose_shape(grammar, label, [seed.phrases[0] for seed in seeds if seed.phrases])
         for label, seeds in found.items()
     }
+    acceptors = {label: acceptor for label in found if patterns and (acceptor := patterns.acceptor(label))}
+    scanners = {label: Scanner(acceptor, shapes[label]) for label, acceptor in acceptors.items()}
     all_seeds = {phrase for entities in given.values() for phrase in entities}
     own = {label: set(map(caseless, entities)) for label, entities in given.items()}
 
@@ -40,10 +49,10 @@ def expand_classes(
         }
 
     seeds = {label: dict(entities) for label, entities in given.items()}
-    grown = grow(corpus, seeds, shapes, settings)
+    grown = grow(corpus, seeds, shapes, settings, scanners)
     for _ in range(1, settings.rounds):
         _promote(new_names(grown), seeds, settings.promote)
-        grown = grow(corpus, seeds, shapes, settings)
+        grown = grow(corpus, seeds, shapes, settings, scanners)
 
     listed = {label: names[:top] for label, names in new_names(grown).items()}
     chosen = {
@@ -59,7 +68,9 @@ def expand_classes(
             warn(f'No new names for "{label}". More seeds or more text would help.')
         reports = [_report(label, seed, given, grown, names[label], closest) for seed in found[label]]
         ranked = [names[label][phrase] for phrase in listed[label]]
-        lists.append(NameList(label, ranked, each.patterns, reports, useful_automata(label, each), shapes[label]))
+        written = Written.of(acceptors[label], each.patterns) if label in acceptors else None
+        automata = useful_automata(label, each)
+        lists.append(NameList(label, ranked, each.patterns, reports, automata, shapes[label], written=written))
     return share_symbols(lists)
 
 

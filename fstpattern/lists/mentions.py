@@ -1,7 +1,7 @@
 """From the matches of several classes' patterns to mentions that do not overlap."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import pynini
 
 from fstpattern.automata.scanner import Scanner
 from fstpattern.automata.shapes import Shape
+from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.kernels import Array
 from fstpattern.lists.overlaps import keep_disjoint
 from fstpattern.lists.results import Pattern
@@ -34,15 +35,24 @@ class Mention(NamedTuple):
 
 @dataclass(frozen=True)
 class Extractor:
-    """A class's patterns, ready to run. One without an entry in `scores` scores its path's probability."""
+    """A class's patterns, ready to run. One without an entry in `scores` scores its path's probability.
+
+    One that is listed with a score of 0 does not match.
+    """
 
     label: str
-    scanner: Scanner
+    scanners: Sequence[Scanner]
     scores: Mapping[Phrase, float]
 
     @classmethod
-    def of(cls, label: str, fst: pynini.Fst, shape: Shape, patterns: Sequence[Pattern] = ()) -> "Extractor":
-        return cls(label, Scanner(fst, shape), {pattern.path: pattern.score for pattern in patterns})
+    def of(
+        cls, label: str, fst: pynini.Fst | WrittenAcceptor, shape: Shape, patterns: Sequence[Pattern] = ()
+    ) -> "Extractor":
+        return cls(label, [Scanner(fst, shape)], {pattern.path: pattern.score for pattern in patterns})
+
+    def with_written(self, scanner: Scanner, seen: Iterable[Phrase] = ()) -> "Extractor":
+        """A path that was `seen`, but is no longer listed, has been deleted."""
+        return Extractor(self.label, [*self.scanners, scanner], {**dict.fromkeys(seen, 0), **self.scores})
 
 
 class Support(NamedTuple):
@@ -70,13 +80,15 @@ def find_support(text: Tokenized, extractors: Sequence[Extractor]) -> tuple[Supp
     patterns: list[Phrase] = []
     parts = []
     for number, extractor in enumerate(extractors):
-        matches = extractor.scanner.scan(text)
-        numbers, distinct = matches.patterns(text)
-        listed = np.array([extractor.scores.get(pattern, math.nan) for pattern in distinct])[numbers]
-        scores = np.where(np.isnan(listed), np.exp(-matches.weight), listed)
-        labels = np.full(len(numbers), number)
-        parts.append((matches.name_start, matches.name_end, labels, scores, numbers + len(patterns)))
-        patterns += distinct
+        for scanner in extractor.scanners:
+            matches = scanner.scan(text)
+            numbers, distinct = matches.patterns(text)
+            listed = np.array([extractor.scores.get(pattern, math.nan) for pattern in distinct])[numbers]
+            scores = np.where(np.isnan(listed), scanner.probabilities(matches.weight), listed)
+            labels = np.full(len(numbers), number)
+            part = Support(matches.name_start, matches.name_end, labels, scores, numbers + len(patterns))
+            parts.append(part.where(~(listed <= 0)))
+            patterns += distinct
     found = Support(*map(np.concatenate, zip(*parts, strict=True)))
     alphabetical = np.argsort(sorted(range(len(patterns)), key=patterns.__getitem__))
     order = np.lexsort(

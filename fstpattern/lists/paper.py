@@ -19,7 +19,7 @@ from fstpattern.corpus.corpus import Corpus
 from fstpattern.lists.contexts import Contexts, find_contexts
 from fstpattern.lists.evidence import Candidate, find_candidates, rank_names
 from fstpattern.lists.mentions import Extractor
-from fstpattern.lists.ranking import Entities, rank_patterns, tally_patterns
+from fstpattern.lists.ranking import Entities, merge_patterns, rank_patterns, tally_patterns
 from fstpattern.lists.results import Pattern, patterns_fst
 from fstpattern.lists.settings import Settings
 from fstpattern.lists.triggers import choose_triggers, cut_contexts
@@ -36,6 +36,8 @@ class Induced(NamedTuple):
     symbols: pynini.SymbolTable
 
     def accepts(self, pattern: Pattern) -> bool:
+        if not all(map(self.symbols.member, pattern.path)):
+            return False
         path = paths_fst([(pattern.path, 0.0)], self.symbols)
         return bool(pynini.intersect(path, self.pruned).num_states())
 
@@ -49,9 +51,13 @@ class Grown(NamedTuple):
 
 
 def grow(
-    corpus: Corpus, seeds: Mapping[str, Entities], shapes: Mapping[str, Shape], settings: Settings
+    corpus: Corpus,
+    seeds: Mapping[str, Entities],
+    shapes: Mapping[str, Shape],
+    settings: Settings,
+    written: Mapping[str, Scanner],
 ) -> dict[str, Grown]:
-    """All classes at once, each with the others' seeds as its negatives."""
+    """All classes at once, each with the others' seeds as its negatives. `written` runs the user's patterns."""
     contexts = find_contexts(corpus, seeds, settings.window)
     symbols = symbol_table(word for both in contexts.values() for side in both for words in side for word in words)
     idf = inverse_frequency(corpus)
@@ -68,9 +74,16 @@ def grow(
         label: rank_patterns(tally, seeds[label], all_seeds)[: settings.top_patterns]
         for label, tally in tally_patterns(corpus, scanners, seeds).items()
     }
-    extractors = [
-        Extractor.of(label, patterns_fst(kept, symbols), shapes[label], kept) for label, kept in patterns.items()
-    ]
+    typed = {
+        label: rank_patterns(tally, seeds[label], all_seeds, are_written=True)
+        for label, tally in (tally_patterns(corpus, written, seeds) if written else {}).items()
+    }
+    extractors = []
+    for label in seeds:
+        kept = patterns[label] = merge_patterns(patterns[label], typed.get(label, []))
+        induced = patterns_fst([pattern for pattern in kept if not pattern.written], symbols)
+        extractor = Extractor.of(label, induced, shapes[label], kept)
+        extractors.append(extractor.with_written(written[label]) if label in written else extractor)
     return {
         label: Grown(automata[label], patterns[label], rank_names(candidates, patterns[label]))
         for label, candidates in find_candidates(corpus, extractors).items()

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import pynini
 
@@ -11,6 +12,7 @@ from fstpattern.automata.arcs import paths_fst, unite
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.shapes import Shape
 from fstpattern.automata.symbols import symbol_table
+from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.text.documents import DocumentId
 from fstpattern.text.words import Phrase
 
@@ -36,7 +38,7 @@ class Example:
 class Name:
     name: str
     score: float
-    """How many of the class's patterns extract it."""
+    """How many of the class's patterns extract it. A written one counts its weight."""
     count: int
     """How many mentions they find."""
     patterns: Mapping[str, int] = field(repr=False)
@@ -54,6 +56,13 @@ class Pattern:
     """Distinct seeds of other classes that it extracts."""
     count: int = 0
     """Its matches in the text, before overlaps are settled."""
+    written: float = 0
+    """The weight of the written pattern that it is a path of. 0 if it was only induced."""
+
+    @property
+    def votes(self) -> float:
+        """What it adds to the score of each name that it extracts."""
+        return self.written or 1
 
     @property
     def path(self) -> Phrase:
@@ -73,6 +82,17 @@ class SeedReport:
     evidence: Name | None = field(repr=False)
 
 
+class Written(NamedTuple):
+    """A class's written patterns, whole, and those of their paths that the run put in its table."""
+
+    acceptor: WrittenAcceptor
+    paths: frozenset[Phrase]
+
+    @classmethod
+    def of(cls, acceptor: WrittenAcceptor, patterns: Sequence[Pattern]) -> "Written":
+        return cls(acceptor, frozenset(pattern.path for pattern in patterns if pattern.written))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class NameList:
     """One class: its new names and its patterns, both best first, and its automata by trigger."""
@@ -89,6 +109,7 @@ class NameList:
     """Names that the user took out of the saved list. `apply` leaves out their mentions."""
     symbols: pynini.SymbolTableView = field(default_factory=pynini.SymbolTable)
     """The run's one numbering, which `share_symbols` fills in."""
+    written: Written | None = None
 
     @property
     def automata(self) -> Mapping[str, Automaton]:
@@ -105,7 +126,11 @@ class NameList:
 
         A path that the user cut from the `.fst` is left out, and one that the user added is put in.
         """
-        listed = patterns_fst(self.patterns, self.symbols)
+        return self.extractor_of(self.patterns)
+
+    def extractor_of(self, patterns: Sequence[Pattern]) -> pynini.Fst:
+        """`extractor`, with only these of the listed patterns."""
+        listed = patterns_fst(patterns, self.symbols)
         if not self.edited:
             return listed
         induced, edited = _language(self._induced_fst), self.edited.fst
@@ -130,6 +155,12 @@ class NameList:
     def __repr__(self) -> str:
         first = ", ".join(name.name for name in self.names[:5])
         return f"<NameList {self.label}: {len(self.names):,} names{': ' if first else ''}{first}>"
+
+
+def plain_number(number: float) -> float:
+    """A score as a table should show it: 3 rather than 3.0, and 0.3 rather than 0.30000000000000004."""
+    rounded = float(f"{number:.6g}")
+    return int(rounded) if rounded.is_integer() else rounded
 
 
 def share_symbols(lists: Sequence[NameList]) -> list[NameList]:

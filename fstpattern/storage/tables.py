@@ -50,9 +50,11 @@ def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[obj
         writer.writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row)
 
 
-def read_own_table(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> Iterator[tuple[int, list[str]]]:
+def read_own_table(
+    path: Path, columns: Sequence[str], optional: Sequence[str] = (), encoding: str = "utf-8"
+) -> Iterator[tuple[int, list[str]]]:
     """Read back what `write_table` wrote, and a user may since have edited. Empty rows are left out."""
-    for line, cells in read_table(io.StringIO(read_text(path)), str(path), columns, optional):
+    for line, cells in read_table(io.StringIO(read_text(path, encoding)), str(path), columns, optional):
         cells = [cell.strip() for cell in cells]
         if any(cells):
             yield line, [cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in cells]

@@ -72,6 +72,16 @@ class Tokenized:
         following = np.searchsorted(self.sentence_starts, positions, side="right")
         return self.sentence_starts[following - 1], self.sentence_starts[following]
 
+    def first_words(self) -> Array:
+        """The position of each sentence's first word, past any quotes, brackets or dashes."""
+        is_mark = np.array([not word[0].isalnum() for word in self.words], np.bool_)
+        is_mark[END_ID] = False
+        positions = self.sentence_starts[:-1] + 1
+        waiting = np.arange(len(positions))
+        while len(waiting := waiting[is_mark[self.tokens[positions[waiting]]]]):
+            positions[waiting] += 1
+        return positions
+
     def phrases(self, starts: Array, ends: Array) -> tuple[Array, list[Phrase]]:
         """The distinct phrases among these spans of tokens, and which of them each span is."""
         numbers, firsts = distinct_spans(self.tokens, starts, ends - starts)
