@@ -1,18 +1,31 @@
 """Passes over an index: a pure function of each shard, and results in the order of the shards."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from fstpattern.corpus.index import Index
 from fstpattern.corpus.parallel import Result, ordered_map
-from fstpattern.kernels import Array, kernel
+from fstpattern.corpus.vocabulary import Vocabulary, count_words
+from fstpattern.kernels import Array
 from fstpattern.progress import Progress, silent
 from fstpattern.text.tokenized import Tokenized
-from fstpattern.text.words import START_ID
+
+
+class Stream(NamedTuple):
+    """A shard's tokens alone. `ids[token]` is a token's id in the corpus's vocabulary."""
+
+    shard: int
+    tokens: Array
+    ids: Array
+
+    def rows(self, starts: Array, ends: Array, least_width: int = 1) -> Array:
+        """The ids of these spans, padded with zeros."""
+        positions = starts[:, None] + np.arange((ends - starts).max(initial=least_width), dtype=starts.dtype)
+        rows: Array = self.ids[self.tokens.take(positions, mode="clip")] * (positions < ends[:, None])
+        return rows
 
 
 @dataclass(frozen=True)
@@ -23,32 +36,29 @@ class Corpus:
 
     def each_shard(self, step: str, function: Callable[[int, Tokenized], Result]) -> Iterator[Result]:
         """`function` takes a shard's number and the shard, which is mapped only for that call."""
-        total = self.index.shards
+        return self.each(step, lambda number: function(number, self.index.shard(number)), self.index.shards)
+
+    def each_stream(self, step: str, function: Callable[[Stream], Result]) -> Iterator[Result]:
+        """Quicker than `each_shard`, since no word is read."""
+        ids = self.vocabulary.shard_ids
+        return self.each(step, lambda n: function(Stream(n, self.index.shard_tokens(n), ids[n])), self.index.shards)
+
+    def each(self, step: str, function: Callable[[int], Result], total: int) -> Iterator[Result]:
+        """`function` of each number under `total`, on the corpus's threads."""
         self.progress(step, 0, total)
-        results = ordered_map(lambda number: function(number, self.index.shard(number)), range(total), self.jobs)
-        for done, result in enumerate(results, 1):
+        for done, result in enumerate(ordered_map(function, range(total), self.jobs), 1):
             self.progress(step, done, total)
             yield result
 
-    @cached_property
-    def vocabulary(self) -> Counter[str]:
-        """In how many sentences each word occurs."""
-        vocabulary: Counter[str] = Counter()
-        for counts in self.each_shard("Counting words", _sentence_frequencies):
-            vocabulary.update(counts)
-        return +vocabulary
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """Counted once, and then kept with the index."""
+        index = self.index
 
+        def count(number: int) -> tuple[list[str], Array]:
+            words = index.shard_words(number)
+            return words, count_words(index.shard_tokens(number), len(words))
 
-def _sentence_frequencies(number: int, shard: Tokenized) -> dict[str, int]:
-    counts, last_sentences = np.zeros((2, len(shard.words)), np.int32)
-    _count_sentences(shard.tokens, counts, last_sentences)
-    return dict(zip(shard.words, counts.tolist(), strict=True))
-
-
-@kernel
-def _count_sentences(tokens: Array, counts: Array, last_sentences: Array) -> None:
-    sentence = 0
-    for token in tokens:
-        sentence += token == START_ID
-        counts[token] += last_sentences[token] != sentence
-        last_sentences[token] = sentence
+        if not index.vocabulary:
+            index.vocabulary = Vocabulary(self.each("Counting words", count, index.shards))
+        return index.vocabulary

@@ -1,13 +1,25 @@
 """An index: immutable shards, and a manifest that is written last."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from fstpattern.corpus.parallel import ordered_map
-from fstpattern.corpus.shards import SHARD_CHARACTERS, SHARD_FILES, open_shard, write_shard
+from fstpattern.corpus.shards import (
+    SHARD_CHARACTERS,
+    SHARD_FILES,
+    TOKENS,
+    WORDS,
+    map_array,
+    open_shard,
+    read_words,
+    write_shard,
+)
+from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.errors import InputError
+from fstpattern.kernels import Array
 from fstpattern.progress import Progress
 from fstpattern.storage.manifest import INDEX, Manifest, checksums_below
 from fstpattern.text.documents import Passage
@@ -16,7 +28,7 @@ from fstpattern.text.tokenized import Tokenized, batches, tokenize
 EMPTY_TEXT = "The text is empty: it holds no words."
 
 
-@dataclass(frozen=True)
+@dataclass
 class Index:
     """Tokenised text on disk. It can stand wherever text can."""
 
@@ -26,24 +38,44 @@ class Index:
     tokens: int
     shards: int
     _manifest: Manifest = field(repr=False)
-    _verified: set[int] = field(default_factory=set, repr=False, compare=False)
+    _verified: set[str] = field(default_factory=set, repr=False, compare=False)
+    vocabulary: Vocabulary | None = field(default=None, repr=False, compare=False)
+    """Where a `Corpus` keeps it."""
 
-    @classmethod
-    def open(cls, path: Path) -> "Index":
+    @staticmethod
+    def open(path: Path) -> "Index":
+        """The index that was opened last is reused, with all that is known of it, until one of its files changes."""
         manifest = Manifest.read(path, INDEX)
-        return cls(path, **manifest.details, _manifest=manifest)
+        return _open(path, manifest.fingerprint())
 
     def __fspath__(self) -> str:
         return str(self.path)
 
+    def __hash__(self) -> int:
+        return hash(self.path)
+
     def shard(self, number: int) -> Tokenized:
-        """A shard's checksums are checked when it is first used."""
-        name = _shard_name(number)
-        if number not in self._verified:
-            for file in SHARD_FILES:
-                self._manifest.verified(f"{name}/{file}")
-            self._verified.add(number)
-        return open_shard(self.path / name)
+        return open_shard(self._checked(number, *SHARD_FILES))
+
+    def shard_tokens(self, number: int) -> Array:
+        return map_array(self._checked(number, TOKENS) / TOKENS)
+
+    def shard_words(self, number: int) -> list[str]:
+        return read_words(self._checked(number, WORDS))
+
+    def _checked(self, number: int, *files: str) -> Path:
+        """The shard's folder. A file's checksum is checked when it is first used."""
+        for name in (f"{_shard_name(number)}/{file}" for file in files):
+            if name not in self._verified:
+                self._manifest.verified(name)
+                self._verified.add(name)
+        return self.path / _shard_name(number)
+
+
+@lru_cache(maxsize=1)
+def _open(path: Path, fingerprint: Hashable) -> Index:
+    manifest = Manifest.read(path, INDEX)
+    return Index(path, **manifest.details, _manifest=manifest)
 
 
 def write_index(passages: Iterable[Passage], folder: Path, jobs: int | None, progress: Progress) -> None:

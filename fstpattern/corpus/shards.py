@@ -11,12 +11,13 @@ from fstpattern.text.tokenized import Tokenized
 SHARD_CHARACTERS = 16_000_000
 
 _ARRAYS = ("tokens", "starts", "lengths", "text", "passage_offsets", "passage_starts")
-SHARD_FILES = ("words.txt", "documents.json", *(f"{name}.npy" for name in _ARRAYS))
+WORDS, TOKENS = "words.txt", "tokens.npy"
+SHARD_FILES = (WORDS, "documents.json", *(f"{name}.npy" for name in _ARRAYS))
 
 
 def write_shard(shard: Tokenized, folder: Path) -> None:
     folder.mkdir(parents=True)
-    (folder / "words.txt").write_bytes("\n".join(shard.words).encode())
+    (folder / WORDS).write_bytes("\n".join(shard.words).encode())
     (folder / "documents.json").write_text(json.dumps(shard.documents), "ascii")
     for name in _ARRAYS:
         with (folder / f"{name}.npy").open("wb") as file:
@@ -27,7 +28,14 @@ def write_shard(shard: Tokenized, folder: Path) -> None:
 
 def open_shard(folder: Path) -> Tokenized:
     """Map a shard into memory. Kernels trust what they read, so check its checksums first."""
+    arrays = {name: map_array(folder / f"{name}.npy") for name in _ARRAYS}
+    return Tokenized(words=read_words(folder), documents=json.loads((folder / "documents.json").read_bytes()), **arrays)
+
+
+def read_words(folder: Path) -> list[str]:
+    return (folder / WORDS).read_bytes().decode().split("\n")
+
+
+def map_array(path: Path) -> Array:
     # Copy-on-write, because numba compiles every kernel a second time for read-only arrays.
-    arrays: dict[str, Array] = {name: np.asarray(np.load(folder / f"{name}.npy", "c")) for name in _ARRAYS}
-    words = (folder / "words.txt").read_bytes().decode().split("\n")
-    return Tokenized(words=words, documents=json.loads((folder / "documents.json").read_bytes()), **arrays)
+    return np.asarray(np.load(path, "c"))

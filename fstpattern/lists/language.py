@@ -14,7 +14,9 @@ _LEAST_FUNCTION_WORD_SHARE = 0.08
 
 def choose_grammar(corpus: Corpus) -> Grammar:
     """The built-in grammar whose function words are commonest in the text. If all are rare, the neutral one."""
-    common = [(word, count) for word, count in corpus.vocabulary.most_common(_COMMON_WORDS) if word.isalpha()]
+    vocabulary = corpus.vocabulary
+    ids = vocabulary.commonest_first[:_COMMON_WORDS].tolist()
+    common = [(vocabulary.words[word], vocabulary.sentences[word]) for word in ids if vocabulary.words[word].isalpha()]
 
     def ruled_out(grammar: Grammar) -> int:
         is_name = grammar.fits([(word,) for word, _ in common])

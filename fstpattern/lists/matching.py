@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fstpattern.corpus.corpus import Corpus
-from fstpattern.corpus.phrases import PhraseFinder
+from fstpattern.corpus.corpus import Corpus, Stream
+from fstpattern.corpus.phrases import Trie, padded
 from fstpattern.errors import InputError
 from fstpattern.lists.seeds import Seed
-from fstpattern.text.tokenized import Tokenized, split_phrases
+from fstpattern.text.keys import WIDEST_ROW
+from fstpattern.text.spans import distinct_spans
+from fstpattern.text.tokenized import split_phrases
 from fstpattern.text.words import START_ID, Phrase, to_word
 
 MAX_SEED_TOKENS = 50
@@ -40,17 +42,22 @@ def caseless(phrase: Phrase) -> Phrase:
 
 def find_spellings(corpus: Corpus, phrases: Iterable[Phrase]) -> dict[Phrase, list[Spelling]]:
     """The ways in which the text capitalises each phrase, under its `caseless` form."""
-    finder = PhraseFinder(map(caseless, phrases), str.casefold)
+    vocabulary = corpus.vocabulary
+    ids, label_of = vocabulary.caseless
+    wanted = sorted(set(map(caseless, phrases)))
+    known = [phrase for phrase in wanted if 0 < len(phrase) <= WIDEST_ROW and all(word in ids for word in phrase)]
+    trie = Trie(padded([[ids[word] for word in phrase] for phrase in known]), len(ids))
 
-    def count(number: int, shard: Tokenized) -> Iterable[tuple[Phrase, int, int]]:
-        found = finder.find(shard)
-        numbers, distinct = shard.phrases(found.start, found.end)
-        inside = np.bincount(numbers[shard.tokens[found.start - 1] != START_ID], minlength=len(distinct))
+    def count(stream: Stream) -> Iterable[tuple[Phrase, int, int]]:
+        found = trie.find(stream.tokens, label_of[stream.ids])
+        numbers, firsts = distinct_spans(stream.tokens, found.start, found.end - found.start)
+        distinct = vocabulary.phrases(stream.rows(found.start[firsts], found.end[firsts]))
+        inside = np.bincount(numbers[stream.tokens[found.start - 1] != START_ID], minlength=len(distinct))
         return zip(distinct, np.bincount(numbers).tolist(), inside.tolist(), strict=True)
 
     totals: Counter[Phrase] = Counter()
     insides: Counter[Phrase] = Counter()
-    for counts in corpus.each_shard("Finding seeds", count):
+    for counts in corpus.each_stream("Finding seeds", count):
         for phrase, total, inside in counts:
             totals[phrase] += total
             insides[phrase] += inside

@@ -48,7 +48,8 @@ def _message(label: str, missing: Sequence[str], total: int, closest: Mapping[st
 
 def _closest_spellings(corpus: Corpus, names: Sequence[str]) -> dict[str, str]:
     """Try each name with one word changed to a near one, and keep the changes that the text really has."""
-    by_frequency = list(dict.fromkeys(word.casefold() for word, _ in corpus.vocabulary.most_common()))
+    words = corpus.vocabulary.words
+    by_frequency = list(dict.fromkeys(words[word].casefold() for word in corpus.vocabulary.commonest_first.tolist()))
     guesses: dict[str, list[Phrase]] = {}
     for name, phrase in zip(names, map(caseless, split_phrases(names)), strict=True):
         guesses[name] = [

@@ -126,4 +126,4 @@ def useful_automata(label: str, grown: Grown) -> dict[str, Automaton]:
 def inverse_frequency(corpus: Corpus) -> Callable[[str], float]:
     """Each sentence counts as a document, so the weights do not depend on how the text was cut into files."""
     sentences, vocabulary = corpus.index.sentences, corpus.vocabulary
-    return cache(lambda word: math.log(sentences / vocabulary[word]))
+    return cache(lambda word: math.log(sentences / vocabulary.sentences[vocabulary.ids[word]]))

@@ -1,8 +1,9 @@
 """The JSON file that gives a stored folder its format version and its checksums."""
 
 import json
+import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,12 @@ class Manifest:
         }
         fields["checksum"] = _checksum_of_fields(fields)
         (self.folder / self.format.filename).write_text(json.dumps(fields, indent=1) + "\n", "utf-8")
+
+    def fingerprint(self) -> Hashable:
+        """Changes when any file does, and reads none of them."""
+        paths = (f"{self.folder}/{name}" for name in (self.format.filename, *self.checksums))
+        states = (os.stat(path) for path in paths if os.path.exists(path))  # noqa: PTH110, PTH116  Far quicker.
+        return *self.checksums.values(), *((state.st_ino, state.st_size, state.st_ctime_ns) for state in states)
 
     def is_unchanged(self, name: str) -> bool:
         path = self.folder / name

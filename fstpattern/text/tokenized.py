@@ -1,6 +1,6 @@
 """A batch of passages as arrays of word ids, with the way back to the text."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise, repeat
@@ -48,10 +48,9 @@ class Tokenized:
     word_classes: dict[object, Array] = field(default_factory=dict, init=False, repr=False)
     """Where a classifier of `words` keeps its answer, under its own key."""
 
-    def look_up(self, labels: Mapping[str, int], missing: int, fold: Callable[[str], str] | None = None) -> Array:
+    def look_up(self, labels: Mapping[str, int], missing: int) -> Array:
         """The label of each word, by its id."""
-        words = map(fold, self.words) if fold else self.words
-        return np.fromiter(map(labels.get, words, repeat(missing)), np.int32, len(self.words))
+        return np.fromiter(map(labels.get, self.words, repeat(missing)), np.int32, len(self.words))
 
     @cached_property
     def sentence_starts(self) -> Array:
