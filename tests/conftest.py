@@ -5,7 +5,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import fstpattern
+from fstpattern.automata.arcs import build_fst, list_arcs
 from fstpattern.automata.grammar_files import load_grammar
+from fstpattern.automata.induction import turn_back
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -40,6 +42,10 @@ def travel_text(seed, documents=60):
     return [" ".join(sentence() for _ in range(generator.randrange(4))) for _ in range(documents)]
 
 
+def turned(fst):
+    return build_fst(turn_back(list_arcs(fst)), fst.input_symbols())
+
+
 def names_of(name_list):
     return [name.name for name in name_list.names]
 
@@ -50,7 +56,7 @@ def files_of(folder):
 
 @pytest.fixture(scope="session")
 def run():
-    return fstpattern.expand(NEWS, SEEDS)
+    return fstpattern.expand(NEWS, SEEDS, method="paper")
 
 
 @pytest.fixture

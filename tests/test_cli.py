@@ -30,7 +30,9 @@ def test_from_text_to_lists_mentions_and_pictures(command, tmp_path):
     assert "7 documents" in command("index", NEWS, "-o", "index").stdout
     assert "São Paulo" in command("expand", "index", "--seeds", SEEDS, "--method", "paper", "-o", "run").stdout
     assert (
-        (tmp_path / "run/lists/country.tsv").read_text("utf-8").startswith("name\tscore\tcount\tbest_pattern\nKenya\t2")
+        (tmp_path / "run/lists/country.tsv")
+        .read_text("utf-8")
+        .startswith("name\tscore\tcount\tbest_pattern\tvariant_of\nKenya\t2")
     )
     assert "ambassador to [Kenya] and" in command("explain", "run", "Kenya").stdout
     command("apply", "run", "index", "-o", "mentions.csv")
@@ -109,7 +111,8 @@ def test_help_loads_no_heavy_library(command):
 
 def test_the_demo(command, tmp_path):
     printed = command("demo").stdout
-    countries, states = printed.split("\nstate:")
-    assert all(name in countries for name in ("France", "Mexico", "Portugal"))
-    assert all(name in states for name in ("Maryland", "Oregon", "Wisconsin"))
+    countries, states, virtues = printed.split("\n\n")[1:4]
+    assert all(name in countries for name in ("France", "Spain", "Portugal"))
+    assert all(name in states for name in ("Maryland", "Illinois", "Wisconsin"))
+    assert all(name in virtues for name in ("firmness", "fidelity", "moderation"))
     assert "&lt;ENT&gt;" in (tmp_path / "demo-run/automaton.svg").read_text("utf-8")

@@ -38,7 +38,9 @@ def test_the_slot_is_marked_and_width_follows_the_posterior(tmp_path):
 
 def test_what_pruning_removed_is_greyed_in(tmp_path):
     text = [f"exports to {name} {verb}" for name in ("Peru", "Chad", "Kenya") for verb in ["rose"] * 9 + ["fell"]]
-    automaton = fstpattern.expand([*text, *["to"] * 9], {"c": ["Peru", "Chad"]})["c"].automata["exports"]
+    automaton = fstpattern.expand([*text, *["to"] * 9], {"c": ["Peru", "Chad"]}, method="paper")["c"].automata[
+        "exports"
+    ]
     assert set(edges(automaton, tmp_path)[0]) == {"exports", "to", "<ENT>", "rose"}
     drawn, _ = edges(automaton, tmp_path, show_pruned=True)
     assert [label for label, style in drawn.items() if style.get("style") == "dashed"] == ["fell"]

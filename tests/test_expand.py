@@ -33,7 +33,7 @@ def test_a_name_comes_with_its_patterns_and_sentences(run):
 
 def test_a_right_context_alone_can_find_a_name():
     text = ["he sold a Rolex watch", "she stole a Seiko watch", "they lost a Cartier watch", "it is a Tuesday", "watch"]
-    run = fstpattern.expand([*text, *["a sold stole he she"] * 9], {"brand": ["Rolex", "Seiko"]})
+    run = fstpattern.expand([*text, *["a sold stole he she"] * 9], {"brand": ["Rolex", "Seiko"]}, method="paper")
     assert run["brand"].names[0].patterns == {"a <ENT> watch": 1}
     assert names_of(run["brand"]) == ["Cartier"]
 
@@ -42,8 +42,8 @@ def test_other_classes_seeds_count_against_a_pattern():
     text = [f"lives in {name} now" for name in ("Peru", "Chad", "Oslo", "Rome")]
     text += [f"exports to {name} rose" for name in ("Peru", "Chad", "Kenya")]
     text += [f"mayor of {name} spoke" for name in ("Oslo", "Lima")]
-    alone = fstpattern.expand(text, {"country": ["Peru", "Chad"]})
-    together = fstpattern.expand(text, {"country": ["Peru", "Chad"], "city": ["Oslo"]})
+    alone = fstpattern.expand(text, {"country": ["Peru", "Chad"]}, method="paper")
+    together = fstpattern.expand(text, {"country": ["Peru", "Chad"], "city": ["Oslo"]}, method="paper")
     assert sorted(names_of(alone["country"])) == ["Kenya", "Oslo", "Rome"]
     assert (names_of(together["country"]), names_of(together["city"])) == (["Kenya"], ["Lima"])
 
@@ -63,12 +63,12 @@ def test_a_second_round_reaches_further_and_still_lists_what_it_promoted():
 
 
 def test_top_cuts_the_same_list(run):
-    assert names_of(fstpattern.expand(NEWS, SEEDS, top=2)["country"]) == names_of(run["country"])[:2]
+    assert names_of(fstpattern.expand(NEWS, SEEDS, top=2, method="paper")["country"]) == names_of(run["country"])[:2]
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"top": 0}, "top must be at least 1, not 0"), ({"jobs": 0}, "jobs"), ({"method": "x"}, "Known: paper")],
+    [({"top": 0}, "top must be at least 1, not 0"), ({"jobs": 0}, "jobs"), ({"method": "x"}, "Known: learned, paper")],
 )
 def test_bad_options(options, message):
     with pytest.raises(InputError, match=message):
@@ -79,7 +79,7 @@ def test_bad_options(options, message):
 @given(st.integers(0, 10_000))
 def test_apply_on_the_original_text_gives_the_runs_own_mentions(tmp_path_factory, seed):
     text, folder = travel_text(seed), tmp_path_factory.mktemp("own") / "run"
-    run = fstpattern.expand(text, TRAVEL_SEEDS)
+    run = fstpattern.expand(text, TRAVEL_SEEDS, method="paper")
     run.save(folder)
     mentions = fstpattern.apply(folder, text)
     assert mentions == fstpattern.apply(run, text)
@@ -95,16 +95,19 @@ def test_apply_on_the_original_text_gives_the_runs_own_mentions(tmp_path_factory
             assert example.sentence in text[example.document]
 
 
-def test_jobs_shards_and_an_index_do_not_change_a_single_byte(tmp_path, request):
+@pytest.mark.parametrize("method", ["learned", "paper"])
+def test_jobs_shards_and_an_index_do_not_change_a_single_byte(tmp_path, request, method):
     text = travel_text(1, documents=200)
-    fstpattern.expand(text, TRAVEL_SEEDS).save(tmp_path / "one shard")
+    fstpattern.expand(text, TRAVEL_SEEDS, method=method).save(tmp_path / "one shard")
     request.getfixturevalue("small_shards")
     for jobs in (1, 2, 5):
         index = fstpattern.index(text, tmp_path / f"index{jobs}", jobs=jobs)
-        fstpattern.expand(index, TRAVEL_SEEDS, jobs=jobs).save(tmp_path / f"run{jobs}")
+        fstpattern.expand(index, TRAVEL_SEEDS, jobs=jobs, method=method).save(tmp_path / f"run{jobs}")
         assert index.shards > 10
         assert files_of(index.path) == files_of(tmp_path / "index1")
-        assert files_of(tmp_path / f"run{jobs}") == files_of(tmp_path / "one shard")
+        assert files_of(tmp_path / f"run{jobs}") == files_of(tmp_path / "run1")
+    for part in ("lists", "patterns", "automata"):
+        assert files_of(tmp_path / "run1" / part) == files_of(tmp_path / "one shard" / part)
     assert fstpattern.apply(tmp_path / "run1", index) == fstpattern.apply(tmp_path / "run1", text)
 
 

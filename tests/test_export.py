@@ -14,9 +14,10 @@ import fstpattern
 from fstpattern import InputError
 from fstpattern.automata.arcs import Arc, Listing, build_fst, list_arcs
 from fstpattern.automata.export import write_att, write_symbols
-from fstpattern.automata.induction import induce, turn_back
+from fstpattern.automata.induction import induce
 from fstpattern.automata.symbols import EPSILON, SLOT, symbol_table
 from fstpattern.text.words import to_word
+from tests.conftest import turned
 from tests.strategies import contexts
 
 AWKWARD = ["<eps>", "<ENT>", "<s>", '"', "'", "\\", "\\x20", "a b", "\t.", "\0", "#", "[", "0", "é", "../x", "😀"]
@@ -34,7 +35,7 @@ def tool(*words, **options):
 def test_att_text_round_trips_without_loss(tmp_path_factory, tokens, is_right, data):
     words, folder = [to_word(token) for token in tokens], tmp_path_factory.mktemp("att")
     fst = induce(data.draw(contexts(words)), symbol_table(words))
-    fst = turn_back(fst) if is_right else fst
+    fst = turned(fst) if is_right else fst
     write_att(fst, folder / "a.att")
     write_symbols(fst.input_symbols(), folder / "symbols.txt")
     symbols = pynini.SymbolTable.read_text(folder / "symbols.txt")

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from fstpattern import InputError
 from fstpattern.automata.arcs import Arc, Listing, build_fst, list_arcs
-from fstpattern.automata.induction import induce, turn_back
+from fstpattern.automata.induction import induce
 from fstpattern.automata.pruning import arc_posteriors, check_converges, prune
 from fstpattern.automata.symbols import SLOT, symbol_table
 from fstpattern.lists.triggers import choose_triggers, cut_contexts, dominating_words
+from tests.conftest import turned
 from tests.strategies import WORDS, contexts
 
 
@@ -64,7 +65,7 @@ def test_the_slides_counts_keep_the_and_drop_an():
 def test_a_right_context_reads_left_to_right_once_turned_back():
     fst = induced(phrases("watch gold <ENT> a", "watch <ENT> fake"))
     expected = {f"{left} <ENT> {right}": 1 / 4 for left in ("a", "fake") for right in ("watch", "gold watch")}
-    assert language(turn_back(fst)) == expected
+    assert language(turned(fst)) == expected
 
 
 @given(contexts())

@@ -262,7 +262,7 @@ def test_written_patterns_rank_names_though_they_extract_no_seed(ruled, tmp_path
     (explanation,) = fstpattern.explain(tmp_path / "run", "Tonga")
     assert explanation.name.patterns == {"king of <ENT>": 1, "<ENT> spoke": 1}
     table = (tmp_path / "run/patterns/country.tsv").read_text().splitlines()
-    assert {"king of <ENT>\t2.5\t0\t0\t1\t2.5", "<ENT> spoke\t1\t0\t0\t2\t1"} <= set(table)
+    assert {"king of <ENT>\t2.5\t0\t0\t1\t2.5\t", "<ENT> spoke\t1\t0\t0\t2\t1\t"} <= set(table)
 
 
 def test_a_saved_run_keeps_its_written_patterns_whole(ruled, tmp_path):

@@ -9,12 +9,12 @@ import fstpattern
 from benchmarks.composition import compose_sentence
 from fstpattern.automata.arcs import Arc, Listing, build_fst, paths_fst, unite
 from fstpattern.automata.brackets import Bracketer
-from fstpattern.automata.induction import induce, turn_back
+from fstpattern.automata.induction import induce
 from fstpattern.automata.scanner import MAX_MATCH_TOKENS, Scanner
 from fstpattern.automata.symbols import SLOT, symbol_table
 from fstpattern.text.documents import token_passages
 from fstpattern.text.tokenized import tokenize
-from tests.conftest import CAPITALISED
+from tests.conftest import CAPITALISED, turned
 from tests.strategies import WORDS, contexts, pattern_listings
 
 SYMBOLS = symbol_table(WORDS)
@@ -49,7 +49,7 @@ def test_the_scanner_finds_the_best_of_many_paths(listing):
 
 @given(contexts(), contexts(), SENTENCES)
 def test_the_scanner_equals_composition_on_left_and_right_automata_together(left, right, sentences):
-    fst = unite([induce(left, SYMBOLS), turn_back(induce(right, SYMBOLS))], SYMBOLS)
+    fst = unite([induce(left, SYMBOLS), turned(induce(right, SYMBOLS))], SYMBOLS)
     certain = [["Co" if word == SLOT else word for word in context] for context in (*left, *map(reversed, right))]
     assert_equals_composition(fst, sentences + certain)
 

@@ -57,7 +57,7 @@ def iter_mentions(
     if isinstance(source, Run):
         if grammar:
             raise InputError("A run has its own grammar. Give --grammar only with an .fst or a pattern file.")
-        extractors, deleted = source.extractors, {label: each.deleted for label, each in source.items()}
+        extractors, deleted = source.extractors, {label: each.deleted | each.rejected for label, each in source.items()}
     else:
         extractors, deleted = _bare_extractors(source, grammar or DEFAULT_GRAMMAR), {}
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,21 +16,25 @@ from fstpattern.corpus.index import Index, write_index
 from fstpattern.errors import InputError, some_of
 from fstpattern.lists.expansion import expand_classes
 from fstpattern.lists.language import choose_grammar
+from fstpattern.lists.learned.method import grow_with_learning
+from fstpattern.lists.rejections import RejectSource, read_rejections
+from fstpattern.lists.rounds import grow_as_published
 from fstpattern.lists.seeds import SeedSource, read_seeds
 from fstpattern.lists.settings import Settings, check_range
 from fstpattern.progress import Progress, silent
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, read_passages
 
-METHODS = ("paper",)
+METHODS = ("learned", "paper")
 
 
 def expand(
     text: Text,
     seeds: SeedSource,
     *,
-    method: str = "paper",
+    method: str | None = None,
     top: int | None = None,
+    reject: RejectSource | None = None,
     patterns: StrPath | None = None,
     grammar: StrPath | None = None,
     settings: Settings | None = None,
@@ -41,16 +46,24 @@ def expand(
 ) -> Run:
     """Grow a ranked list for each class of `seeds`, from text or an index.
 
+    `method` is "learned", unless `settings` are given, which belong to "paper".
+    `top` gives that many names; without it, a learned list ends where its quality falls off.
+    `reject` has names that are ruled out, and count as negatives.
     `patterns` is a pattern file or a built-in example, whose patterns rank names beside the induced ones.
     `grammar` is a built-in name or a file; by default the text's function words choose a built-in one.
-    `top` cuts each list. A seed that never occurs gives an `InputWarning`, and the run goes on without it.
+    A seed that never occurs gives an `InputWarning`, and the run goes on without it.
     """
+    method = method or ("paper" if settings else "learned")
     if method not in METHODS:
         raise InputError(f'No method is called "{method}". Known: {some_of(METHODS)}.')
+    if settings and method != "paper":
+        raise InputError(f'The method "{method}" has no settings. They belong to --method paper.')
     if top is not None:
         check_range("top", top, 1)
-    settings = settings or Settings()
+    settings = (settings or Settings()) if method == "paper" else None
+    grow = partial(grow_as_published, settings=settings) if settings else grow_with_learning
     classes = read_seeds(seeds, encoding)
+    rejections = {} if reject is None else read_rejections(reject, classes, encoding)
     given_grammar = load_grammar(grammar) if grammar else None
     written = load_patterns(patterns, encoding) if patterns else None
     if written:
@@ -58,8 +71,9 @@ def expand(
     with _indexed(text, ReadOptions(text_field, id_field, encoding), jobs, progress) as index:
         corpus = Corpus(index, jobs, progress)
         chosen = given_grammar or choose_grammar(corpus)
-        lists = expand_classes(corpus, classes, chosen, settings, top, written)
-    return Run(lists, chosen, {"method": method, "top": top, **asdict(settings)})
+        lists = expand_classes(corpus, grow, classes, rejections, written, chosen, top)
+        words = corpus.vocabulary.lines
+    return Run(lists, chosen, {"method": method, "top": top, **(asdict(settings) if settings else {})}, words)
 
 
 @contextmanager

@@ -2,19 +2,18 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from fstpattern.api.run_folder import read_run, write_run
 from fstpattern.automata.brackets import Bracketer
 from fstpattern.automata.grammar_files import Grammar
 from fstpattern.automata.scanner import Scanner
 from fstpattern.errors import InputError, some_of
-from fstpattern.lists.mentions import Extractor
-from fstpattern.lists.missing import nearest
-from fstpattern.lists.results import Name, NameList
-from fstpattern.text.words import fold
+from fstpattern.lists.mentions import Extractor, Standing
+from fstpattern.lists.results import NameList
 
 StrPath = str | os.PathLike[str]
 
@@ -23,22 +22,16 @@ class UnknownClass(InputError, KeyError):
     __str__ = InputError.__str__  # KeyError would put quotes around the message.
 
 
-class Explanation(NamedTuple):
-    """Why a name is in one class."""
-
-    label: str
-    name: Name
-    rank: int | None
-    """Its place in the list, from 1. A seed has none."""
-    pattern_scores: Mapping[str, float]
-
-
 class Run(Mapping[str, NameList]):
     """A `NameList` for each class: `run["country"].names`."""
 
-    def __init__(self, lists: Sequence[NameList], grammar: Grammar, settings: Mapping[str, Any]) -> None:
+    def __init__(
+        self, lists: Sequence[NameList], grammar: Grammar, settings: Mapping[str, Any], words: str = ""
+    ) -> None:
         self._lists = {each.label: each for each in lists}
         self.grammar, self.settings = grammar, settings
+        self.words = words
+        """The words of the text, each between two line breaks, so that `explain` can tell what was never there."""
 
     def __getitem__(self, label: str) -> NameList:
         if label not in self._lists:
@@ -56,7 +49,7 @@ class Run(Mapping[str, NameList]):
 
     def save(self, folder: StrPath) -> None:
         """Write the run folder whole, or not at all. Files that the user added or edited there are kept."""
-        write_run(Path(folder), list(self.values()), self.grammar, self.settings)
+        write_run(Path(folder), list(self.values()), self.grammar, self.settings, self.words)
 
     def bracketer(self, label: str) -> Bracketer:
         """The class's extractor as one pynini transducer, with the helper that makes its input."""
@@ -68,13 +61,14 @@ class Run(Mapping[str, NameList]):
 
 
 def _extractor(names: NameList) -> Extractor:
-    if not names.written:
-        return Extractor.of(names.label, names.extractor, names.shape, names.patterns)
     # Written patterns run whole, so that they also match in ways that the run's text did not show.
-    acceptor, paths = names.written
-    others = names.extractor_of([pattern for pattern in names.patterns if pattern.path not in paths])
-    extractor = Extractor.of(names.label, others, names.shape, names.patterns)
-    return extractor.with_written(Scanner(acceptor, names.shape), seen=paths)
+    seen = names.written.paths if names.written else frozenset()
+    filler = names.boundaries or names.shape
+    induced = names.extractor_of([pattern for pattern in names.patterns if pattern.path not in seen])
+    extractor = Extractor.of(names.label, induced, filler, names.patterns)
+    if names.boundaries:
+        extractor = replace(extractor, standing=Standing.of(names))
+    return extractor.with_written(Scanner(names.written.acceptor, filler), seen) if names.written else extractor
 
 
 def load(folder: StrPath) -> Run:
@@ -84,27 +78,3 @@ def load(folder: StrPath) -> Run:
 
 def as_run(run: Run | StrPath) -> Run:
     return run if isinstance(run, Run) else load(run)
-
-
-def explain(run: Run | StrPath, name: str) -> list[Explanation]:
-    """The patterns and sentences behind a name or seed, in each class that has it. Its exact case comes first."""
-    run = as_run(run)
-    known = [explanation for each in run.values() for explanation in _explanations(each)]
-    for key in (fold, _loosely):
-        wanted = key(name)
-        if found := [each for each in known if key(each.name.name) == wanted]:
-            return sorted(found, key=lambda each: each.rank or 0)
-    close = nearest(name, list(dict.fromkeys(each.name.name for each in known)))
-    raise InputError(f'"{name}" is in no list of this run.' + (f" Closest: {some_of(close)}." if close else ""))
-
-
-def _explanations(names: NameList) -> Iterator[Explanation]:
-    scores = {pattern.pattern: pattern.score for pattern in names.patterns}
-    for seed in names.seeds:
-        yield Explanation(names.label, seed.evidence or Name(seed.name, 0, 0, {}, []), None, scores)
-    for rank, name in enumerate(names.names, 1):
-        yield Explanation(names.label, name, rank, scores)
-
-
-def _loosely(name: str) -> str:
-    return fold(name).casefold().replace(" ", "")

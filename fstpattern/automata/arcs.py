@@ -92,6 +92,18 @@ def paths_fst(paths: Iterable[tuple[Sequence[str], float]], symbols: pynini.Symb
     return build_fst(Listing(0, arcs, final_weights), symbols)
 
 
+def join(listings: Iterable[Listing]) -> Listing:
+    """`unite`, for automata whose paths are not empty and never return to their start."""
+    arcs: list[Arc] = []
+    final_weights = [math.inf]
+    for start, own_arcs, own_weights in listings:
+        first = len(final_weights)
+        states = [*range(first, first + start), 0, *range(first + start, first + len(own_weights) - 1)]
+        arcs += [Arc(states[source], states[target], *labels) for source, target, *labels in own_arcs]  # type: ignore[arg-type]
+        final_weights += [*own_weights[:start], *own_weights[start + 1 :]]
+    return Listing(0, arcs, final_weights)
+
+
 def unite(fsts: Sequence[pynini.Fst], symbols: pynini.SymbolTableView) -> pynini.Fst:
     """The union under one start state, sorted and free of epsilons. Each path keeps its weight."""
     union = paths_fst([], symbols)

@@ -32,6 +32,11 @@ class Grammar:
     source: str
     shapes: dict[str, Shape]
 
+    @property
+    def is_built_in(self) -> bool:
+        """Whether it is a whole built-in grammar, rather than a user's file or one chosen shape."""
+        return self.name in built_in_sources()
+
     def fits(self, phrases: Sequence[Phrase]) -> list[bool]:
         """Whether each phrase is a name of any shape."""
         return list(map(any, zip(*(shape.fits(phrases) for shape in self.shapes.values()), strict=True)))

@@ -2,10 +2,12 @@
 
 import math
 import warnings
+from collections.abc import Mapping
 
 import numpy as np
 import pynini
 
+from fstpattern.automata.induction import Bigram
 from fstpattern.errors import InputError
 
 # OpenFst's default stops far too early on cycles.
@@ -74,3 +76,15 @@ def check_converges(fst: pynini.Fst) -> None:
 def _distances(fst: pynini.Fst, reverse: bool) -> list[float]:
     distances = [float(weight) for weight in pynini.shortestdistance(fst, delta=_DELTA, reverse=reverse)]
     return distances + [math.inf] * (fst.num_states() - len(distances))
+
+
+def likely_bigrams(probabilities: Mapping[Bigram, float], keep_ratio: float) -> set[Bigram]:
+    """The arcs that `prune` keeps, before trimming, in an automaton that was just induced.
+
+    There the posteriors of a state's arcs are in proportion to their probabilities, so no sum over paths is needed.
+    """
+    best: dict[str, float] = {}
+    for (previous, _), probability in probabilities.items():
+        best[previous] = max(probability, best.get(previous, 0))
+    least = keep_ratio * _ROUNDING
+    return {bigram for bigram, probability in probabilities.items() if probability >= least * best[bigram[0]]}

@@ -6,7 +6,7 @@ import numpy as np
 import pynini
 
 from fstpattern.automata.readings import NO_READING, Readings, read_tokens
-from fstpattern.automata.shapes import NEITHER, Shape
+from fstpattern.automata.shapes import NEITHER, SlotFiller
 from fstpattern.automata.symbols import SLOT
 from fstpattern.automata.tables import NO_LABEL, SLOT_LABEL, Table, compile_tables, label_bits
 from fstpattern.automata.written import WrittenAcceptor
@@ -49,7 +49,7 @@ class Scanner:
     Written patterns also match a capital that starts a sentence, and a slot at their edge takes the whole name.
     """
 
-    def __init__(self, fst: pynini.Fst | WrittenAcceptor, shape: Shape) -> None:
+    def __init__(self, fst: pynini.Fst | WrittenAcceptor, shape: SlotFiller) -> None:
         self.shape = shape
         self._written = fst if isinstance(fst, WrittenAcceptor) else None
         self._tables = compile_tables(self._written.word_by_word() if self._written else fst)
@@ -71,7 +71,7 @@ class Scanner:
             for step, table in ((1, tables.rightward), (-1, tables.leftward))
         ]
         bounds, weights = (np.concatenate(parts) for parts in zip(*halves, strict=True))
-        name_start, name_end, is_name = self.shape.names_in_slots(text.tokens, class_of, bounds[:, 1], bounds[:, 2])
+        name_start, name_end, is_name = self.shape.names_in_slots(text, bounds[:, 1], bounds[:, 2])
         best, weight = _best_of_each(bounds, weights, np.flatnonzero(is_name))
         start, slot_start, slot_end, end = bounds.take(best, axis=0).T.copy()
         matches = Matches(start, slot_start, slot_end, end, name_start[best], name_end[best], weight)

@@ -1,13 +1,15 @@
 """What a name looks like, on two levels: characters to K, D or neither, and an acceptor over K and D."""
 
 from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 import numpy as np
 import pynini
 
 from fstpattern.kernels import Array, kernel
-from fstpattern.text.characters import CASELESS, DIGIT, LOWER, OTHER, UPPER, code_points, kind_of, table_by_code_point
+from fstpattern.text.characters import CASELESS, DIGIT, LOWER, OTHER, UPPER, kind_of, table_by_code_point
 from fstpattern.text.tokenized import Tokenized
+from fstpattern.text.word_table import Letters, Words, WordTable
 from fstpattern.text.words import Phrase
 
 NEITHER, K, D = range(3)
@@ -54,6 +56,14 @@ class Alphabet:
         }
 
 
+class SlotFiller(Protocol):
+    """Says what a pattern's slot can hold. See `Shape`."""
+
+    def classes_in(self, text: Tokenized) -> Array: ...
+
+    def names_in_slots(self, text: Tokenized, starts: Array, ends: Array) -> tuple[Array, Array, Array]: ...
+
+
 class Shape:
     """`keep` and `join` accept the spellings of K and D words; `acceptor` accepts a name's classes.
 
@@ -67,23 +77,25 @@ class Shape:
 
     def classify(self, words: Sequence[str]) -> Array:
         """K, D or NEITHER for each word."""
-        sizes = np.fromiter(map(len, words), np.int64, len(words))
-        points = code_points("\n".join(words) + "\n")
-        labels = table_by_code_point(points, self._alphabet.label)
-        ends = np.cumsum(sizes + 1) - 1
-        spans = points.astype(np.int32), labels, ends - sizes, ends
+        return self._classify(Words(words).letters)
+
+    def classes_in(self, text: WordTable) -> Array:
+        """`classify(text.words)`, worked out once for all the classes that share this shape."""
+        return text.remember(self, lambda: self._classify(text.letters))
+
+    def _classify(self, letters: Letters) -> Array:
+        points, starts, ends = letters
+        spans = points, table_by_code_point(points, self._alphabet.label), starts, ends
         classes = np.where(_accepts(self._join, *spans), D, _accepts(self._keep, *spans) * K).astype(np.int32)
-        classes[points[ends - sizes] == ord("<")] = NEITHER  # <s> and </s>
+        classes[points[starts] == ord("<")] = NEITHER  # <s> and </s>
         return classes
 
-    def classes_in(self, text: Tokenized) -> Array:
-        """`classify(text.words)`, worked out once for all the classes that share this shape."""
-        if self not in text.word_classes:
-            text.word_classes[self] = self.classify(text.words)
-        return text.word_classes[self]
-
-    def names_in_slots(self, tokens: Array, class_of: Array, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
+    def names_in_slots(self, text: Tokenized, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
         """Drop the D words at each slot's edges. Returns where the rest starts and ends, and if it is a name."""
+        return self.names_among(text.tokens, self.classes_in(text), starts, ends)
+
+    def names_among(self, tokens: Array, class_of: Array, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
+        """`names_in_slots`, for words of these classes."""
         starts, ends = starts.astype(np.int64), ends.astype(np.int64)
         _trim(tokens, class_of, starts, ends)
         return starts, ends, _accepts(self._names, tokens, class_of, starts, ends)
@@ -93,7 +105,7 @@ class Shape:
         classes = self.classify([word for phrase in phrases for word in phrase])
         sizes = np.array([len(phrase) for phrase in phrases], np.int64)
         tokens, ends = np.arange(len(classes), dtype=np.int32), np.cumsum(sizes)
-        starts, ends, is_name = self.names_in_slots(tokens, classes, ends - sizes, ends)
+        starts, ends, is_name = self.names_among(tokens, classes, ends - sizes, ends)
         fits: list[bool] = (is_name & (ends - starts == sizes)).tolist()
         return fits
 

@@ -2,13 +2,13 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer, echo
 
 import fstpattern
-from fstpattern.cli.options import Encoding, IdField, Jobs, RunArgument, TextArgument, TextField
-from fstpattern.cli.printing import print_explanations, print_lists
+from fstpattern.cli.options import Encoding, IdField, Jobs, RunArgument, TextArgument, TextField, paper_option
+from fstpattern.cli.printing import print_absence, print_explanations, print_lists
 from fstpattern.cli.terminal import one_line, progress_bar
 from fstpattern.errors import counted
 from fstpattern.lists.settings import Settings
@@ -18,7 +18,6 @@ from fstpattern.text.locations import Location
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-_METHOD = "The published method"
 _SOURCE = "RUN_OR_FST_OR_PATTERNS"
 _SOURCE_HELP = "A run folder, an OpenFst file, a pattern file, or built-in patterns such as organisations."
 
@@ -38,7 +37,7 @@ def describe(
 
 @app.command(epilog="Example: fstpattern demo -o demo-run")
 def demo(output: Annotated[Path, Option("--output", "-o", help="The run folder.")] = Path("demo-run")) -> None:
-    """Grow lists of countries and US states from the State of the Union addresses."""
+    """Grow lists of countries, US states and virtues from the State of the Union addresses."""
     check_replaceable(output, RUN)
     with progress_bar() as progress:
         run = fstpattern.demo(progress=progress)
@@ -81,35 +80,36 @@ def expand(
     text: TextArgument,
     seeds: Annotated[Path, Option(help="A folder of <class>.txt files, one such file, or a table of class and name.")],
     output: Annotated[Path, Option("--output", "-o", help="The run folder.")],
-    method: Annotated[str, Option(help="How to rank. paper is the published method.")] = "paper",
-    top: Annotated[int | None, Option(help="Names to keep in each list.", show_default="all")] = None,
+    method: Annotated[
+        str | None, Option(help="How to rank: learned, or paper for the published method.", show_default="learned")
+    ] = None,
+    top: Annotated[
+        int | None, Option(help="Names to give for each class.", show_default="until the quality falls off")
+    ] = None,
+    reject: Annotated[
+        Path | None, Option(help="Names that you rule out: a list, a folder of <class>.txt files, or a table.")
+    ] = None,
     patterns: Annotated[
         Path | None, Option(help="A pattern file or built-in example, to rank with beside the induced patterns.")
     ] = None,
     grammar: Annotated[
         str | None, Option(help="english, german, spanish, neutral, or a file.", show_default="by the text")
     ] = None,
-    window: Annotated[int, Option(help="Tokens of context on a side.", rich_help_panel=_METHOD)] = Settings.window,
-    triggers: Annotated[
-        int, Option(help="Triggers for each class and side.", rich_help_panel=_METHOD)
-    ] = Settings.triggers,
-    keep_ratio: Annotated[
-        float, Option(help="Prune arcs under this share of their state's best.", rich_help_panel=_METHOD)
-    ] = Settings.keep_ratio,
-    top_patterns: Annotated[
-        int, Option(help="Patterns to keep for each class.", rich_help_panel=_METHOD)
-    ] = Settings.top_patterns,
-    rounds: Annotated[int, Option(help="Times to grow the lists.", rich_help_panel=_METHOD)] = Settings.rounds,
-    promote: Annotated[
-        int, Option(help="Names that become seeds after a round.", rich_help_panel=_METHOD)
-    ] = Settings.promote,
+    window: Annotated[int | None, paper_option("window", "Tokens of context on a side.")] = None,
+    triggers: Annotated[int | None, paper_option("triggers", "Triggers for each class and side.")] = None,
+    keep_ratio: Annotated[float | None, paper_option("keep_ratio", "Prune arcs under this share of the best.")] = None,
+    top_patterns: Annotated[int | None, paper_option("top_patterns", "Patterns to keep for each class.")] = None,
+    rounds: Annotated[int | None, paper_option("rounds", "Times to grow the lists.")] = None,
+    promote: Annotated[int | None, paper_option("promote", "Names that become seeds after a round.")] = None,
     text_field: TextField = None,
     id_field: IdField = None,
     encoding: Encoding = "utf-8",
     jobs: Jobs = None,
 ) -> None:
     """Grow a ranked list of names for each class of seeds."""
-    settings = Settings(window, triggers, keep_ratio, top_patterns, rounds, promote)
+    typed = zip(Settings.__match_args__, (window, triggers, keep_ratio, top_patterns, rounds, promote), strict=True)
+    given: dict[str, Any] = {setting: value for setting, value in typed if value is not None}
+    settings = Settings(**given) if given else None
     check_replaceable(output, RUN)
     with progress_bar() as progress:
         run = fstpattern.expand(
@@ -117,6 +117,7 @@ def expand(
             seeds,
             method=method,
             top=top,
+            reject=reject,
             patterns=patterns,
             grammar=grammar,
             settings=settings,
@@ -132,9 +133,14 @@ def expand(
 
 
 @app.command(epilog='Example: fstpattern explain run "New Zealand"')
-def explain(run: RunArgument, name: Annotated[str, Argument(metavar="NAME", help="A listed name or a seed.")]) -> None:
-    """Show the patterns and sentences behind a name."""
-    print_explanations(fstpattern.explain(run, name))
+def explain(run: RunArgument, name: Annotated[str, Argument(metavar="NAME", help="Any name, listed or not.")]) -> None:
+    """Show the patterns and sentences behind a name, or why it is not listed."""
+    try:
+        print_explanations(fstpattern.explain(run, name))
+    except fstpattern.NotListed as absence:
+        if not absence.reasons:
+            raise
+        print_absence(name, absence)
 
 
 @app.command(epilog="Example: fstpattern apply run today.txt -o mentions.jsonl")

@@ -1,9 +1,11 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from fstpattern.lists.settings import Settings
 
 _READING = "Reading text"
 
@@ -21,3 +23,8 @@ IdField = Annotated[
 ]
 Encoding = Annotated[str, Option(help="The encoding of the files that you give.", rich_help_panel=_READING)]
 Jobs = Annotated[int | None, Option("--jobs", "-j", help="Threads to use.", show_default="all cores")]
+
+
+def paper_option(setting: str, help: str) -> Any:
+    panel = "The published method (any of these selects it)"
+    return Option(help=help, show_default=str(getattr(Settings, setting)), rich_help_panel=panel)

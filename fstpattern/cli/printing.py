@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from typer import echo, style
@@ -11,9 +12,10 @@ from fstpattern.cli.terminal import one_line
 from fstpattern.errors import counted, some_of
 
 if TYPE_CHECKING:
-    from fstpattern import Explanation, Run
+    from fstpattern import Explanation, Grounds, NotListed, Run
 
 _PATTERNS_SHOWN = 15
+_SEEDS_SHOWN = 3
 
 
 def print_lists(run: Run, most: int) -> None:
@@ -22,24 +24,32 @@ def print_lists(run: Run, most: int) -> None:
         found = sum(seed.count > 0 for seed in each.seeds)
         summary = f"{counted(len(each.names), 'new name')} from {counted(found, 'seed')}"
         echo(f"{style(one_line(label), bold=True)}: {summary} and {counted(len(each.patterns), 'pattern')}")
-        width = max((len(name.name) for name in each.names[:most]), default=0)
-        for name in each.names[:most]:
+        shown = list(islice((name for name in each.names if not name.variant_of), most))
+        width = max((len(name.name) for name in shown), default=0)
+        for name in shown:
             patterns = style(one_line("  |  ".join(list(name.patterns)[:2])), dim=True)
-            echo(f"  {name.score:>3g}  {one_line(name.name):<{width}}  {patterns}")
-        if ambiguous := [seed.name for seed in each.seeds if seed.ambiguous_with]:
-            echo(f"  Seeds that look ambiguous: {one_line(some_of(ambiguous))}")
+            echo(f"  {_score(name.score):>4}  {one_line(name.name):<{width}}  {patterns}")
+        ambiguous = [seed for seed in each.seeds if seed.ambiguous_with]
+        for seed in ambiguous[:_SEEDS_SHOWN]:
+            echo(f'  The seed "{one_line(seed.name)}" looks ambiguous with {one_line(some_of(seed.ambiguous_with))}.')
+        if len(ambiguous) > _SEEDS_SHOWN:
+            echo(f"  So do {len(ambiguous) - _SEEDS_SHOWN:,} more, which seeds.tsv marks.")
         echo()
 
 
 def print_explanations(explanations: Sequence[Explanation]) -> None:
     for number, (label, name, rank, scores) in enumerate(explanations):
         place = f"number {rank:,} in {label}" if rank else f"a seed of {label}"
-        found = f"{counted(len(name.patterns), 'pattern')}, {counted(name.count, 'mention')}"
+        found = f"score {_score(name.score)}, {counted(name.count, 'mention')}"
         echo(f"{chr(10) * (number > 0)}{style(one_line(name.name), bold=True)}: {one_line(place)} ({found})")
+        if name.variant_of:
+            echo(f"  Another spelling of {one_line(name.variant_of)}.")
+        if name.grounds:
+            _print_grounds(name.grounds)
         if name.patterns:
-            echo(style("\n  score  mentions  pattern", dim=True))
+            echo(style("\n  weight  mentions  pattern", dim=True))
         for pattern, count in list(name.patterns.items())[:_PATTERNS_SHOWN]:
-            echo(f"  {scores.get(pattern, 0):>5g}  {count:>8,}  {one_line(pattern)}")
+            echo(f"  {scores.get(pattern, 0):>6g}  {count:>8,}  {one_line(pattern)}")
         if len(name.patterns) > _PATTERNS_SHOWN:
             echo(f"  and {len(name.patterns) - _PATTERNS_SHOWN:,} more")
         for example in name.examples:
@@ -47,3 +57,22 @@ def print_explanations(explanations: Sequence[Explanation]) -> None:
             source = f"{example.document}, characters {example.start}-{example.end}: {example.pattern}"
             echo(f"\n  {one_line(example.before)}{marked}{one_line(example.after)}")
             echo(style(f"    {one_line(source)}", dim=True))
+
+
+def print_absence(name: str, absence: NotListed) -> None:
+    echo(f"{style(one_line(name), bold=True)}: in no list")
+    for label, reason in absence.reasons.items():
+        echo(f"  {one_line(label)}: {one_line(reason)}")
+    if absence.closest:
+        echo(f"  Listed names that are spelled like it: {one_line(some_of(absence.closest))}")
+
+
+def _print_grounds(grounds: Grounds) -> None:
+    echo(f"  Most like the seeds {one_line(some_of(grounds.nearest_seeds))}.")
+    echo(f"  Evidence: {', '.join(f'{view} {share:.0%}' for view, share in grounds.shares.items())}.")
+    for reason, factor in grounds.factors.items():
+        echo(f"  {'Raised' if factor > 1 else 'Lowered'} by a factor of {factor:g}: {one_line(reason)}.")
+
+
+def _score(score: float) -> str:
+    return f"{score:.2f}" if isinstance(score, float) else str(score)

@@ -12,6 +12,7 @@ from fstpattern.corpus.vocabulary import Vocabulary, count_words
 from fstpattern.kernels import Array
 from fstpattern.progress import Progress, silent
 from fstpattern.text.tokenized import Tokenized
+from fstpattern.text.word_table import Letters
 
 
 class Stream(NamedTuple):
@@ -55,9 +56,9 @@ class Corpus:
         """Counted once, and then kept with the index."""
         index = self.index
 
-        def count(number: int) -> tuple[list[str], Array]:
-            words = index.shard_words(number)
-            return words, count_words(index.shard_tokens(number), len(words))
+        def count(number: int) -> tuple[Letters, Array, Array]:
+            letters = Letters.of(index.shard_lines(number))
+            return letters, letters.keys, count_words(index.shard_tokens(number), len(letters.starts))
 
         if not index.vocabulary:
             index.vocabulary = Vocabulary(self.each("Counting words", count, index.shards))

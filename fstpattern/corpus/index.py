@@ -14,6 +14,7 @@ from fstpattern.corpus.shards import (
     WORDS,
     map_array,
     open_shard,
+    open_text,
     read_words,
     write_shard,
 )
@@ -23,6 +24,7 @@ from fstpattern.kernels import Array
 from fstpattern.progress import Progress
 from fstpattern.storage.manifest import INDEX, Manifest, checksums_below
 from fstpattern.text.documents import Passage
+from fstpattern.text.located import Located
 from fstpattern.text.tokenized import Tokenized, batches, tokenize
 
 EMPTY_TEXT = "The text is empty: it holds no words."
@@ -60,8 +62,13 @@ class Index:
     def shard_tokens(self, number: int) -> Array:
         return map_array(self._checked(number, TOKENS) / TOKENS)
 
-    def shard_words(self, number: int) -> list[str]:
-        return read_words(self._checked(number, WORDS))
+    def shard_lines(self, number: int) -> str:
+        """Each of the shard's words between two line breaks."""
+        return f"\n{read_words(self._checked(number, WORDS))}\n"
+
+    def shard_text(self, number: int) -> Located:
+        """Enough to quote from, and quicker than `shard`."""
+        return open_text(self._checked(number, *SHARD_FILES))
 
     def _checked(self, number: int, *files: str) -> Path:
         """The shard's folder. A file's checksum is checked when it is first used."""

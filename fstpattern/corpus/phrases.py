@@ -1,7 +1,7 @@
 """Find many phrases at once, in time that does not depend on how many."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+import itertools
+from collections.abc import Collection, Iterable, Sequence, Sized
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +11,11 @@ from fstpattern.text.keys import FACTORS, MISSING, KeyTable, key_table, number_k
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase
 
+_ONE = np.uint64(1)
+
 
 class Occurrences(NamedTuple):
-    """In the order of the text, and shortest first where several start together."""
+    """Shortest first, and then in the order of the text."""
 
     start: Array
     end: Array
@@ -24,32 +26,48 @@ class Occurrences(NamedTuple):
         return Occurrences(*(column[chosen] for column in self))
 
 
+class _Nodes(NamedTuple):
+    table: KeyTable
+    phrase: Array
+    followers: Array
+    """One of 64 bits for each label that can come next."""
+
+
 class Trie:
     """Distinct phrases, each a row of labels from 1 to under `label_count`, padded with zeros."""
 
     def __init__(self, phrases: Array, label_count: int) -> None:
         rows, places = np.nonzero(phrases)
+        labels = phrases[rows, places]
         prefixes = np.cumsum(phrases.astype(np.uint64) * FACTORS[: phrases.shape[1]], axis=1)[rows, places]
         nodes, firsts = number_keys(prefixes)
         is_last = np.diff(rows, append=len(phrases)) > 0
-        self._nodes = key_table(prefixes[firsts])
-        self._phrase_at, self._goes_on = np.full(len(firsts), MISSING, np.int32), np.zeros(len(firsts), np.bool_)
-        self._phrase_at[nodes[is_last]], self._goes_on[nodes[~is_last]] = rows[is_last], True
-        self._is_first = np.zeros(label_count, np.bool_)
-        self._is_first[phrases[rows, 0]] = True
+        # The last of each array serves the node `MISSING`.
+        self._nodes = _Nodes(
+            key_table(prefixes[firsts]),
+            np.full(len(firsts) + 1, MISSING, np.int32),
+            np.zeros(len(firsts) + 1, np.uint64),
+        )
+        self._nodes.phrase[nodes[is_last]] = rows[is_last]
+        np.bitwise_or.at(self._nodes.followers, nodes[~is_last], _ONE << (labels[places > 0] % 64).astype(np.uint64))
+        self._first_nodes = np.full(label_count, MISSING, np.int32)
+        self._first_nodes[labels[places == 0]] = nodes[places == 0]
 
     def find(self, tokens: Array, label_of: Array) -> Occurrences:
         """Every occurrence, overlapping ones too. The last token must be in no phrase, as `</s>` is not."""
-        return self.find_at(positions_of(tokens, self._is_first[label_of]), tokens, label_of)
+        return self.find_at(positions_of(tokens, self._first_nodes[label_of] != MISSING), tokens, label_of)
 
     def find_at(self, starts: Array, tokens: Array, label_of: Array) -> Occurrences:
-        room = len(starts)
-        while True:
-            found = Occurrences(*np.empty((3, room), np.int32))
-            count = _walk(self._nodes, self._phrase_at, self._goes_on, starts, tokens, label_of, found)
-            if count <= room:
-                return Occurrences(*(column[:count] for column in found))
-            room = count
+        """All the starts walk down the trie together, a word at a time. `starts` is used up."""
+        first_nodes, nodes, levels = self._first_nodes[label_of], np.empty_like(starts), []
+        for size in itertools.count(1):
+            found = np.empty_like(starts), np.empty_like(starts)
+            complete, alive = _step(self._nodes, first_nodes, tokens, label_of, size, starts, nodes, *found)
+            levels.append((found[0][:complete], found[0][:complete] + size, found[1][:complete]))
+            starts = starts[:alive]
+            if not alive:
+                break
+        return Occurrences(*map(np.concatenate, zip(*levels, strict=True)))
 
 
 class PhraseFinder:
@@ -57,21 +75,28 @@ class PhraseFinder:
 
     def __init__(self, phrases: Iterable[Phrase]) -> None:
         self.phrases = sorted(set(filter(None, phrases)))
-        words = dict.fromkeys(chain.from_iterable(self.phrases))
-        self._labels = {word: label for label, word in enumerate(words, 1)}
-        self._trie = Trie(padded([[self._labels[word] for word in phrase] for phrase in self.phrases]), len(words) + 1)
+        words = list(itertools.chain.from_iterable(self.phrases))
+        self._labels = {word: label for label, word in enumerate(dict.fromkeys(words), 1)}
+        self._trie = Trie(padded(list(map(self._labels.__getitem__, words)), self.phrases), len(self._labels) + 1)
 
     def find(self, text: Tokenized) -> Occurrences:
         found = self._trie.find(text.tokens, text.look_up(self._labels, 0))
         return Occurrences(*(column.astype(np.int64) for column in found))
 
 
-def padded(rows: Sequence[Sequence[int]], least_width: int = 1) -> Array:
-    """The rows as one array, each filled up with zeros."""
+def padded(items: Array | Sequence[int], rows: Collection[Sized]) -> Array:
+    """The items in rows as long as `rows` are, each filled up with zeros."""
     sizes = np.fromiter(map(len, rows), np.int64, len(rows))
-    array = np.zeros((len(rows), sizes.max(initial=least_width)), np.int32)
-    array[np.arange(array.shape[1]) < sizes[:, None]] = np.fromiter(chain.from_iterable(rows), np.int32)
+    array = np.zeros((len(rows), sizes.max(initial=1)), np.int32)
+    array[np.arange(array.shape[1]) < sizes[:, None]] = items
     return array
+
+
+def stacked(arrays: Sequence[Array]) -> Array:
+    """Padded arrays, one below the other."""
+    width = max((array.shape[1] for array in arrays), default=1)
+    widened = (np.pad(array, ((0, 0), (0, width - array.shape[1]))) for array in arrays)
+    return np.concatenate([np.zeros((0, width), np.int32), *widened])
 
 
 def positions_of(tokens: Array, is_wanted: Array) -> Array:
@@ -90,23 +115,30 @@ def _collect(tokens: Array, is_wanted: Array, positions: Array) -> int:
 
 
 @kernel
-def _walk(
-    nodes: KeyTable, phrase_at: Array, goes_on: Array, starts: Array, tokens: Array, label_of: Array, found: Occurrences
-) -> int:
-    """Counts all occurrences, and writes those that fit."""
-    count = 0
-    for start in starts:
-        key = np.uint64(0)
-        for size in range(len(FACTORS)):
-            label = label_of[np.uint32(tokens[np.uint64(start + size)])]
-            key += np.uint64(label) * FACTORS[size]
-            node = number_of(nodes, key) if label else MISSING
-            if node == MISSING:
-                break
-            if phrase_at[node] != MISSING:
-                if count < len(found.start):
-                    found.start[count], found.end[count], found.phrase[count] = start, start + size + 1, phrase_at[node]
-                count += 1
-            if not goes_on[node]:
-                break
-    return count
+def _step(
+    trie: _Nodes,
+    first_nodes: Array,
+    tokens: Array,
+    label_of: Array,
+    size: int,
+    starts: Array,
+    nodes: Array,
+    found_starts: Array,
+    found_phrases: Array,
+) -> tuple[int, int]:
+    """Read word number `size` from each start. Those that can go on move to the front of `starts` and `nodes`."""
+    complete = alive = 0
+    for walk in range(len(starts)):
+        start = starts[walk]
+        token = np.uint32(tokens[np.uint64(start + size - 1)])
+        if size == 1:
+            node = first_nodes[token]
+        else:
+            node = number_of(trie.table, trie.table.keys[nodes[walk]] + np.uint64(label_of[token]) * FACTORS[size - 1])
+            node = node if label_of[token] else MISSING
+        found_starts[np.uint64(complete)], found_phrases[np.uint64(complete)] = start, trie.phrase[node]
+        complete += trie.phrase[node] != MISSING
+        following = label_of[np.uint32(tokens[np.uint64(min(start + size, len(tokens) - 1))])]
+        starts[np.uint64(alive)], nodes[np.uint64(alive)] = start, node
+        alive += trie.followers[node] >> np.uint64(following & 63) & _ONE > 0
+    return complete, alive

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from fstpattern.kernels import Array
+from fstpattern.text.located import Located
 from fstpattern.text.tokenized import Tokenized
 
 SHARD_CHARACTERS = 16_000_000
@@ -28,12 +29,16 @@ def write_shard(shard: Tokenized, folder: Path) -> None:
 
 def open_shard(folder: Path) -> Tokenized:
     """Map a shard into memory. Kernels trust what they read, so check its checksums first."""
+    return Tokenized(**vars(open_text(folder)), words=read_words(folder).split("\n"))
+
+
+def open_text(folder: Path) -> Located:
     arrays = {name: map_array(folder / f"{name}.npy") for name in _ARRAYS}
-    return Tokenized(words=read_words(folder), documents=json.loads((folder / "documents.json").read_bytes()), **arrays)
+    return Located(documents=json.loads((folder / "documents.json").read_bytes()), **arrays)
 
 
-def read_words(folder: Path) -> list[str]:
-    return (folder / WORDS).read_bytes().decode().split("\n")
+def read_words(folder: Path) -> str:
+    return (folder / WORDS).read_bytes().decode()
 
 
 def map_array(path: Path) -> Array:

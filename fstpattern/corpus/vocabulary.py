@@ -1,62 +1,68 @@
 """One numbering of the words of all shards, with their counts."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from functools import cached_property
-from itertools import count
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from fstpattern.corpus.phrases import padded
 from fstpattern.kernels import Array, kernel
+from fstpattern.text.keys import KeyTable, key_table, look_up, number_keys
+from fstpattern.text.tokenized import positions_in
+from fstpattern.text.word_table import Letters, Words, WordTable
 from fstpattern.text.words import START_ID, Phrase
 
 
 class Caseless(NamedTuple):
     """A second numbering, which words share when they differ only in case."""
 
-    ids: dict[str, int]
+    table: KeyTable
     of_word: Array
 
+    def ids_of(self, folded_words: Iterable[str]) -> Array:
+        return look_up(self.table, Words(list(folded_words)).letters.keys)
 
-class Vocabulary:
+
+class Vocabulary(WordTable):
     """`shard_ids[n]` turns shard n's word ids into these. The three counts are by word id."""
 
-    def __init__(self, shards: Iterable[tuple[Sequence[str], Array]]) -> None:
-        """Takes each shard's words and their `count_words`."""
-        self.ids = _numbering()
-        self.shard_ids: list[Array] = []
-        totals = np.zeros((0, 3), np.int64)
-        for words, counts in shards:
-            self.shard_ids.append(_numbers(words, self.ids))
-            if len(self.ids) > len(totals):
-                totals = np.pad(totals, ((0, len(self.ids)), (0, 0)))
-            totals[self.shard_ids[-1]] += counts
-        self.ids.default_factory = None
-        self.words = list(self.ids)
-        self.occurrences, self.sentences, self.openings = totals[: len(self.words)].T.copy()
-        self.word_classes: dict[object, Array] = {}
-        """Where a classifier of `words` keeps its answer, under its own key."""
+    def __init__(self, shards: Iterable[tuple[Letters, Array, Array]]) -> None:
+        """Takes each shard's words, their keys, and their `count_words`."""
+        letters, keys, counts = zip(*shards, strict=True)
+        ids, firsts = number_keys(np.concatenate(keys))
+        bounds = np.cumsum([0, *map(len, keys)])
+        self.shard_ids = np.split(ids, bounds[1:-1])
+        totals, lines = np.zeros((3, len(firsts)), np.int64), ["\n"]
+        for shard, new in enumerate(np.split(firsts, np.searchsorted(firsts, bounds[1:-1]))):
+            for total, own in zip(totals, counts[shard].T, strict=True):
+                total[self.shard_ids[shard]] += own
+            points, starts, ends = letters[shard]
+            new_points = points.take(positions_in(starts[new - bounds[shard]], ends[new - bounds[shard]] + 1))
+            lines.append(str(new_points.data, "utf-32-le"))
+        self.lines = "".join(lines)
+        self.words = self.lines.split("\n")[1:-1]
+        self.occurrences, self.sentences, self.openings = totals
 
     def __len__(self) -> int:
         return len(self.words)
 
     @cached_property
     def caseless(self) -> Caseless:
-        ids = _numbering()
-        of_word = _numbers("\n".join(self.words).casefold().split("\n"), ids)
-        ids.default_factory = None
-        return Caseless(ids, of_word)
+        keys = Letters.of(self.lines.casefold()).keys
+        table = key_table(keys)
+        return Caseless(table, look_up(table, keys))
 
     @cached_property
     def commonest_first(self) -> Array:
         """The ids of the words that occur, by the number of their sentences."""
-        return np.argsort(-self.sentences, kind="stable")[: np.count_nonzero(self.sentences)]
+        ranks = np.sort(-self.sentences * len(self) + np.arange(len(self)))  # Far quicker than a stable argsort.
+        return np.asarray(ranks[: np.count_nonzero(self.sentences)] % len(self))
 
-    def rows(self, phrases: Iterable[Phrase], least_width: int = 1) -> Array:
+    def rows(self, phrases: Collection[Phrase]) -> Array:
         """The ids of phrases that the text has, padded with zeros."""
-        return padded([[self.ids[word] for word in phrase] for phrase in phrases], least_width)
+        return padded(self.ids_of(chain.from_iterable(phrases)), phrases)
 
     def phrases(self, rows: Array) -> list[Phrase]:
         """Undo `rows`."""
@@ -82,11 +88,3 @@ def _count(tokens: Array, counts: Array) -> None:
         counts[word, 1] += counts[word, 3] != sentence
         counts[word, 2] += opens
         counts[word, 3], opens = sentence, token == START_ID
-
-
-def _numbering() -> defaultdict[str, int]:
-    return defaultdict(count().__next__)
-
-
-def _numbers(words: Sequence[str], ids: defaultdict[str, int]) -> Array:
-    return np.fromiter(map(ids.__getitem__, words), np.int32, len(words))

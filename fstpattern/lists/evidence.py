@@ -9,12 +9,10 @@ import numpy as np
 
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.lists.mentions import Extractor, find_support
+from fstpattern.lists.quoting import EXAMPLES, quote
 from fstpattern.lists.results import Example, Name, Pattern, plain_number
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase, spell
-
-_EXAMPLES = 3
-_EXAMPLE_TOKENS_EACH_SIDE = 30
 
 Location = tuple[int, int, int]
 """A shard, and the tokens at which a name starts and ends there."""
@@ -77,7 +75,7 @@ def describe_names(
 ) -> dict[str, dict[Phrase, Name]]:
     """Each class's chosen names, with a sentence for each of their best few patterns."""
     names: dict[str, dict[Phrase, Name]] = {label: {} for label in chosen}
-    wanted: dict[int, list[tuple[int, int, str, list[Example]]]] = defaultdict(list)
+    wanted: list[tuple[Location, str, list[Example]]] = []
     for label, candidates in chosen.items():
         ranks = {pattern.path: (rank, pattern.pattern) for rank, pattern in enumerate(patterns[label])}
         votes = {pattern.path: pattern.votes for pattern in patterns[label]}
@@ -86,29 +84,13 @@ def describe_names(
             counts = {ranks[path][1]: found.patterns[path] for path in paths}
             shown: dict[Location, str] = {}
             for path in paths:
-                if len(shown) < _EXAMPLES:
+                if len(shown) < EXAMPLES:
                     shown.setdefault(found.firsts[path], ranks[path][1])
             examples: list[Example] = []
-            for (shard, start, end), pattern in sorted(shown.items()):
-                wanted[shard].append((start, end, pattern, examples))
+            wanted += [(location, pattern, examples) for location, pattern in sorted(shown.items())]
             names[label][phrase] = Name(spell(phrase), _total(votes, found), found.mentions, counts, examples)
-
-    def quote(number: int, shard: Tokenized) -> list[Example]:
-        return _quote(shard, [request[:3] for request in wanted.get(number, ())])
-
-    for number, quoted in enumerate(corpus.each_shard("Quoting sentences", quote)):
-        for (*_, examples), example in zip(wanted.get(number, ()), quoted, strict=True):
-            examples.append(example)
+    shards, starts, ends = np.array([location for location, _, _ in wanted], np.int64).reshape(-1, 3).T
+    quoted = quote(corpus, shards, starts, ends, [pattern for _, pattern, _ in wanted])
+    for (*_, examples), example in zip(wanted, quoted, strict=True):
+        examples.append(example)
     return names
-
-
-def _quote(shard: Tokenized, requests: Sequence[tuple[int, int, str]]) -> list[Example]:
-    starts, ends = np.array([request[:2] for request in requests], np.int64).reshape(-1, 2).T
-    first, last = shard.sentences_around(starts)
-    reach = _EXAMPLE_TOKENS_EACH_SIDE
-    sentences = shard.places(np.maximum(first, starts - reach), np.minimum(last, ends + reach))
-    examples = []
-    for name, sentence, (_, _, pattern) in zip(shard.places(starts, ends), sentences, requests, strict=True):
-        before, after = (sentence.text[: name.start - sentence.start], sentence.text[name.end - sentence.start :])
-        examples.append(Example(name.document, name.start, name.end, before, name.text, after, pattern))
-    return examples

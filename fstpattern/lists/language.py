@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from fstpattern.automata.grammar_files import NEUTRAL_GRAMMAR, Grammar, built_in_sources, load_grammar
 from fstpattern.automata.shapes import Shape
 from fstpattern.corpus.corpus import Corpus
-from fstpattern.errors import warn
 from fstpattern.text.words import Phrase
 
 _COMMON_WORDS = 500
@@ -27,10 +26,7 @@ def choose_grammar(corpus: Corpus) -> Grammar:
     return best if is_clear else load_grammar(NEUTRAL_GRAMMAR)
 
 
-def choose_shape(grammar: Grammar, label: str, seeds: Sequence[Phrase]) -> Shape:
+def choose_shape(grammar: Grammar, seeds: Sequence[Phrase]) -> Shape:
     """The first shape that fits at least four in five of the seeds, or else the one that fits most."""
     enough = 0.8 * len(seeds)
-    shape = max(grammar.shapes.values(), key=lambda shape: min(sum(shape.fits(seeds)), enough))
-    if seeds and not any(shape.fits(seeds)):
-        warn(f'No seed for "{label}" is a name under the grammar {grammar.name}. Give another with --grammar.')
-    return shape
+    return max(grammar.shapes.values(), key=lambda shape: min(sum(shape.fits(seeds)), enough))

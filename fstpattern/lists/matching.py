@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from fstpattern.corpus.corpus import Corpus, Stream
 from fstpattern.corpus.phrases import Trie, padded
 from fstpattern.errors import InputError
 from fstpattern.lists.seeds import Seed
-from fstpattern.text.keys import WIDEST_ROW
+from fstpattern.text.keys import MISSING, WIDEST_ROW
 from fstpattern.text.spans import distinct_spans
 from fstpattern.text.tokenized import split_phrases
 from fstpattern.text.words import START_ID, Phrase, to_word
@@ -43,10 +44,10 @@ def caseless(phrase: Phrase) -> Phrase:
 def find_spellings(corpus: Corpus, phrases: Iterable[Phrase]) -> dict[Phrase, list[Spelling]]:
     """The ways in which the text capitalises each phrase, under its `caseless` form."""
     vocabulary = corpus.vocabulary
-    ids, label_of = vocabulary.caseless
-    wanted = sorted(set(map(caseless, phrases)))
-    known = [phrase for phrase in wanted if 0 < len(phrase) <= WIDEST_ROW and all(word in ids for word in phrase)]
-    trie = Trie(padded([[ids[word] for word in phrase] for phrase in known]), len(ids))
+    label_of = vocabulary.caseless.of_word
+    wanted = [phrase for phrase in sorted(set(map(caseless, phrases))) if 0 < len(phrase) <= WIDEST_ROW]
+    rows = padded(vocabulary.caseless.ids_of(chain.from_iterable(wanted)), wanted)
+    trie = Trie(rows[(rows != MISSING).all(axis=1)], len(vocabulary))
 
     def count(stream: Stream) -> Iterable[tuple[Phrase, int, int]]:
         found = trie.find(stream.tokens, label_of[stream.ids])

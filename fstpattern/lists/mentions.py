@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pynini
 
-from fstpattern.automata.scanner import Scanner
-from fstpattern.automata.shapes import Shape
+from fstpattern.automata.scanner import Matches, Scanner
+from fstpattern.automata.shapes import SlotFiller
 from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.kernels import Array
 from fstpattern.lists.overlaps import keep_disjoint
-from fstpattern.lists.results import Pattern
+from fstpattern.lists.results import CUT_OFF, NameList, Pattern
 from fstpattern.text.documents import DocumentId
 from fstpattern.text.spans import span_keys
 from fstpattern.text.tokenized import Tokenized
@@ -33,6 +33,32 @@ class Mention(NamedTuple):
     pattern: str
 
 
+TURNED_DOWN, MEMBER, LISTED, NEW = range(-1, 3)
+_LEAST_PRECISION = 0.6
+
+
+class Standing(NamedTuple):
+    """What a learned run knows of names. One that it never judged needs a pattern that it can trust."""
+
+    names: Mapping[str, int]
+    doubtful: frozenset[Phrase]
+
+    @classmethod
+    def of(cls, names: NameList) -> "Standing":
+        standing = {name: MEMBER if score >= CUT_OFF else TURNED_DOWN for name, (score, _) in names.passed_over.items()}
+        standing |= {name.name: MEMBER if name.score >= CUT_OFF else LISTED for name in names.names}
+        standing |= dict.fromkeys(names.deleted | names.rejected, TURNED_DOWN)
+        standing |= {spelling: MEMBER for seed in names.seeds for spelling in seed.spellings}
+        judged = (each for each in names.patterns if each.precision is not None and not each.written)
+        return cls(standing, frozenset(each.path for each in judged if (each.precision or 0) < _LEAST_PRECISION))
+
+    def of_matches(self, text: Tokenized, matches: Matches, paths: Sequence[Phrase], path: Array) -> Array:
+        numbers, phrases = text.phrases(matches.name_start, matches.name_end)
+        standing = np.array([self.names.get(spell(phrase), NEW) for phrase in phrases], np.int64)[numbers]
+        is_doubtful = np.array([each in self.doubtful for each in paths], np.bool_)[path]
+        return np.where(is_doubtful & (standing == NEW), TURNED_DOWN, standing)
+
+
 @dataclass(frozen=True)
 class Extractor:
     """A class's patterns, ready to run. One without an entry in `scores` scores its path's probability.
@@ -43,16 +69,17 @@ class Extractor:
     label: str
     scanners: Sequence[Scanner]
     scores: Mapping[Phrase, float]
+    standing: Standing | None = None
 
     @classmethod
     def of(
-        cls, label: str, fst: pynini.Fst | WrittenAcceptor, shape: Shape, patterns: Sequence[Pattern] = ()
+        cls, label: str, fst: pynini.Fst | WrittenAcceptor, shape: SlotFiller, patterns: Sequence[Pattern] = ()
     ) -> "Extractor":
         return cls(label, [Scanner(fst, shape)], {pattern.path: pattern.score for pattern in patterns})
 
     def with_written(self, scanner: Scanner, seen: Iterable[Phrase] = ()) -> "Extractor":
         """A path that was `seen`, but is no longer listed, has been deleted."""
-        return Extractor(self.label, [*self.scanners, scanner], {**dict.fromkeys(seen, 0), **self.scores})
+        return replace(self, scanners=[*self.scanners, scanner], scores={**dict.fromkeys(seen, 0), **self.scores})
 
 
 class Support(NamedTuple):
@@ -61,6 +88,7 @@ class Support(NamedTuple):
     start: Array
     end: Array
     extractor: Array
+    standing: Array
     score: Array
     pattern: Array
     """An index into the list of patterns that `find_support` also returns."""
@@ -76,7 +104,7 @@ class Support(NamedTuple):
 
 
 def find_support(text: Tokenized, extractors: Sequence[Extractor]) -> tuple[Support, list[Phrase]]:
-    """Where names overlap, the longest wins, then the best score, then the leftmost, then the first class."""
+    """Where names overlap, the best standing wins, then the longest, the best score, the leftmost, the first class."""
     patterns: list[Phrase] = []
     parts = []
     for number, extractor in enumerate(extractors):
@@ -86,13 +114,23 @@ def find_support(text: Tokenized, extractors: Sequence[Extractor]) -> tuple[Supp
             listed = np.array([extractor.scores.get(pattern, math.nan) for pattern in distinct])[numbers]
             scores = np.where(np.isnan(listed), scanner.probabilities(matches.weight), listed)
             labels = np.full(len(numbers), number)
-            part = Support(matches.name_start, matches.name_end, labels, scores, numbers + len(patterns))
-            parts.append(part.where(~(listed <= 0)))
+            standing = np.full(len(numbers), NEW)
+            if extractor.standing:
+                standing = extractor.standing.of_matches(text, matches, distinct, numbers)
+            part = Support(matches.name_start, matches.name_end, labels, standing, scores, numbers + len(patterns))
+            parts.append(part.where(~(listed <= 0) & (standing != TURNED_DOWN)))
             patterns += distinct
     found = Support(*map(np.concatenate, zip(*parts, strict=True)))
     alphabetical = np.argsort(sorted(range(len(patterns)), key=patterns.__getitem__))
     order = np.lexsort(
-        (alphabetical[found.pattern], found.extractor, found.start, -found.score, found.start - found.end)
+        (
+            alphabetical[found.pattern],
+            found.extractor,
+            found.start,
+            -found.score,
+            found.start - found.end,
+            found.standing,
+        )
     )
     keys = span_keys(found.start, found.end) * len(extractors) + found.extractor
     won = np.isin(keys, keys[keep_disjoint(found.start, found.end, order)])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pynini
 
-from fstpattern.automata.arcs import list_arcs, paths_fst, unite
+from fstpattern.automata.arcs import build_fst, join, list_arcs, paths_fst, unite
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.induction import induce, turn_back
 from fstpattern.automata.pruning import prune
@@ -19,7 +19,8 @@ from fstpattern.corpus.corpus import Corpus
 from fstpattern.lists.contexts import Contexts, find_contexts
 from fstpattern.lists.evidence import Candidate, find_candidates, rank_names
 from fstpattern.lists.mentions import Extractor
-from fstpattern.lists.ranking import Entities, merge_patterns, rank_patterns, tally_patterns
+from fstpattern.lists.ranking import merge_patterns, rank_patterns, tally_patterns
+from fstpattern.lists.request import Entities
 from fstpattern.lists.results import Pattern, patterns_fst
 from fstpattern.lists.settings import Settings
 from fstpattern.lists.triggers import choose_triggers, cut_contexts
@@ -39,7 +40,7 @@ class Induced(NamedTuple):
         if not all(map(self.symbols.member, pattern.path)):
             return False
         path = paths_fst([(pattern.path, 0.0)], self.symbols)
-        return bool(pynini.intersect(path, self.pruned).num_states())
+        return bool(pynini.intersect(path.arcsort("olabel"), self.pruned).num_states())
 
 
 class Grown(NamedTuple):
@@ -53,11 +54,12 @@ class Grown(NamedTuple):
 def grow(
     corpus: Corpus,
     seeds: Mapping[str, Entities],
+    rejected: Mapping[str, Entities],
     shapes: Mapping[str, Shape],
     settings: Settings,
     written: Mapping[str, Scanner],
 ) -> dict[str, Grown]:
-    """All classes at once, each with the others' seeds as its negatives. `written` runs the user's patterns."""
+    """All classes at once, each with the others' seeds and its own rejected names as negatives."""
     contexts = find_contexts(corpus, seeds, settings.window)
     symbols = symbol_table(word for both in contexts.values() for side in both for words in side for word in words)
     idf = inverse_frequency(corpus)
@@ -70,13 +72,14 @@ def grow(
 
     # Ids may start again in each class, so a rival is known by its class too.
     all_seeds = {phrase: f"{label}: {entity}" for label in seeds for phrase, entity in seeds[label].items()}
+    rivals = {label: {**rejected[label], **all_seeds} for label in seeds}
     patterns = {
-        label: rank_patterns(tally, seeds[label], all_seeds)[: settings.top_patterns]
-        for label, tally in tally_patterns(corpus, scanners, seeds).items()
+        label: rank_patterns(tally, seeds[label], rivals[label])[: settings.top_patterns]
+        for label, tally in tally_patterns(corpus, scanners, rivals).items()
     }
     typed = {
-        label: rank_patterns(tally, seeds[label], all_seeds, are_written=True)
-        for label, tally in (tally_patterns(corpus, written, seeds) if written else {}).items()
+        label: rank_patterns(tally, seeds[label], rivals[label], are_written=True)
+        for label, tally in (tally_patterns(corpus, written, rivals) if written else {}).items()
     }
     extractors = []
     for label in seeds:
@@ -99,7 +102,7 @@ def induce_automata(
         for trigger, cut in cut_contexts(side, triggers).items():
             unpruned = induce(cut, symbols)
             pruned = prune(unpruned, settings.keep_ratio)
-            pruned = turn_back(pruned) if is_right else pruned
+            pruned = build_fst(turn_back(list_arcs(pruned)), symbols) if is_right else pruned
             automata.append(Induced(trigger, is_right, unpruned, pruned, symbols))
     return automata
 
@@ -117,13 +120,14 @@ def useful_automata(label: str, grown: Grown) -> dict[str, Automaton]:
     automata = {}
     for trigger in sorted(useful, key=lambda trigger: -merit[trigger]):
         sides = list(useful[trigger].values())
-        pruned = unite([side.pruned for side in sides], sides[0].symbols)
-        unpruned = unite([turn_back(s.unpruned) if s.is_right else s.unpruned for s in sides], sides[0].symbols)
-        automata[trigger] = Automaton(label, trigger, list_arcs(pruned), list_arcs(unpruned))
+        pruned = join(list_arcs(side.pruned) for side in sides)
+        unpruned = join(turn_back(list_arcs(s.unpruned)) if s.is_right else list_arcs(s.unpruned) for s in sides)
+        automata[trigger] = Automaton(label, trigger, pruned, unpruned)
     return automata
 
 
 def inverse_frequency(corpus: Corpus) -> Callable[[str], float]:
     """Each sentence counts as a document, so the weights do not depend on how the text was cut into files."""
     sentences, vocabulary = corpus.index.sentences, corpus.vocabulary
-    return cache(lambda word: math.log(sentences / vocabulary.sentences[vocabulary.ids[word]]))
+    counts = dict(zip(vocabulary.words, vocabulary.sentences.tolist(), strict=True))
+    return cache(lambda word: math.log(sentences / counts[word]))

@@ -9,15 +9,13 @@ import numpy as np
 from fstpattern.automata.scanner import Scanner
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.phrases import PhraseFinder
+from fstpattern.lists.request import Entities
 from fstpattern.lists.results import Pattern, plain_number
 from fstpattern.text.spans import span_keys
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase
 
 RIVAL_PENALTY = 2
-
-Entities = Mapping[Phrase, str]
-"""A class's seeds: each spelling, and the entity that it names."""
 
 
 class Tally(NamedTuple):
@@ -29,8 +27,8 @@ class Tally(NamedTuple):
     """For a path of a written pattern, this is its weight."""
 
 
-def tally_patterns(corpus: Corpus, scanners: Mapping[str, Scanner], seeds: Mapping[str, Entities]) -> dict[str, Tally]:
-    finder = PhraseFinder(phrase for entities in seeds.values() for phrase in entities)
+def tally_patterns(corpus: Corpus, scanners: Mapping[str, Scanner], known: Mapping[str, Entities]) -> dict[str, Tally]:
+    finder = PhraseFinder(phrase for entities in known.values() for phrase in entities)
 
     def tally(number: int, shard: Tokenized) -> list[Tally]:
         found = finder.find(shard)
@@ -76,7 +74,7 @@ def rank_patterns(tally: Tally, own: Entities, rivals: Entities, are_written: bo
         if phrase in own:
             seeds_of[path].add(own[phrase])
             seed_matches[path] += count
-        else:
+        elif phrase in rivals:
             rivals_of[path].add(rivals[phrase])
 
     def weight(path: Phrase) -> float:

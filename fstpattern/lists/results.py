@@ -8,13 +8,17 @@ from typing import NamedTuple
 
 import pynini
 
-from fstpattern.automata.arcs import paths_fst, unite
+from fstpattern.automata.arcs import build_fst, join, paths_fst, unite
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.shapes import Shape
 from fstpattern.automata.symbols import symbol_table
 from fstpattern.automata.written import WrittenAcceptor
+from fstpattern.lists.learned.boundaries import Boundaries
 from fstpattern.text.documents import DocumentId
 from fstpattern.text.words import Phrase
+
+CUT_OFF = 0.5
+"""The least learned score of a name that is taken to be in its class."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,16 +38,27 @@ class Example:
         return self.before + self.text + self.after
 
 
+class Grounds(NamedTuple):
+    """What a learned score rests on."""
+
+    nearest_seeds: Sequence[str]
+    shares: Mapping[str, float]
+    """How much of the evidence is in its contexts, its topic and its spelling."""
+    factors: Mapping[str, float]
+    """What then raised or lowered it, and by how much."""
+
+
 @dataclass(frozen=True, slots=True)
 class Name:
     name: str
     score: float
-    """How many of the class's patterns extract it. A written one counts its weight."""
     count: int
-    """How many mentions they find."""
     patterns: Mapping[str, int] = field(repr=False)
-    """Those patterns, best first, each with the number of mentions that it extracts."""
+    """The patterns that extract it, best first, each with the number of times."""
     examples: Sequence[Example] = field(repr=False)
+    variant_of: str = ""
+    """The seed or commoner name of which this is another spelling."""
+    grounds: Grounds | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +73,8 @@ class Pattern:
     """Its matches in the text, before overlaps are settled."""
     written: float = 0
     """The weight of the written pattern that it is a path of. 0 if it was only induced."""
+    precision: float | None = None
+    """The share of the names that it extracts that are in the class, where the method can tell."""
 
     @property
     def votes(self) -> float:
@@ -76,7 +93,7 @@ class SeedReport:
     """How often it occurs in the text."""
     spellings: Sequence[str]
     ambiguous_with: Sequence[str]
-    """Other classes that also have it as a seed, or that take more of its mentions than its own does."""
+    """Other classes that claim it, or the names outside its class that it is used like."""
     closest: str
     """Near spellings in the text, if it does not occur."""
     evidence: Name | None = field(repr=False)
@@ -110,10 +127,19 @@ class NameList:
     symbols: pynini.SymbolTableView = field(default_factory=pynini.SymbolTable)
     """The run's one numbering, which `share_symbols` fills in."""
     written: Written | None = None
+    boundaries: Boundaries | None = None
+    """What the default method learned about where names end. It then fills the slot, in the place of `shape`."""
+    passed_over: Mapping[str, tuple[float, str]] = field(default_factory=dict)
+    """The candidates that are not listed, best first, each with its score and the chief doubt about it."""
+    rejected: frozenset[str] = frozenset()
 
     @property
     def automata(self) -> Mapping[str, Automaton]:
         return {self.edited.trigger: self.edited} if self.edited else self.induced
+
+    def can_hold(self, phrase: Phrase) -> bool:
+        """Whether the phrase is written as this class's names are."""
+        return self.boundaries.fits(phrase) if self.boundaries else self.shape.fits([phrase])[0]
 
     @cached_property
     def fst(self) -> pynini.Fst:
@@ -150,7 +176,7 @@ class NameList:
 
     @cached_property
     def _induced_fst(self) -> pynini.Fst:
-        return unite([automaton.fst for automaton in self.induced.values()], self.symbols)
+        return build_fst(join(automaton.pruned for automaton in self.induced.values()), self.symbols).arcsort()
 
     def __repr__(self) -> str:
         first = ", ".join(name.name for name in self.names[:5])

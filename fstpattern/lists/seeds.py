@@ -26,7 +26,7 @@ class Seed(NamedTuple):
 
 def read_seeds(source: SeedSource, encoding: str = "utf-8") -> dict[str, list[Seed]]:
     """Classes in alphabetical order, each with its distinct seeds."""
-    rows = _given_rows(source) if isinstance(source, Mapping) else _file_rows(source, encoding)
+    rows = given_rows(source) if isinstance(source, Mapping) else _file_rows(source, encoding)
     classes: dict[str, dict[str, Seed]] = {}
     for label, name, entity in rows:
         seeds = classes.setdefault(label, {})
@@ -40,31 +40,34 @@ def read_seeds(source: SeedSource, encoding: str = "utf-8") -> dict[str, list[Se
     return {label: list(seeds.values()) for label, seeds in sorted(classes.items()) if seeds}
 
 
-def _given_rows(classes: Mapping[str, Iterable[str]]) -> Iterator[tuple[str, str, str]]:
+def given_rows(classes: Mapping[str, Iterable[str]], noun: str = "seeds") -> Iterator[tuple[str, str, str]]:
     for label, names in classes.items():
         if not isinstance(label, str) or not label.strip():
             raise InputError(f"A class needs a name, not {label!r}.")
         if isinstance(names, str):
-            raise InputError(f'The seeds of "{label}" must be a list, such as ["{names}"].')
+            raise InputError(f'The {noun} of "{label}" must be a list, such as ["{names}"].')
         for name in ("", *names):
             if not isinstance(name, str):
-                raise InputError(f'The seeds of "{label}" must be strings, not {name!r}.')
+                raise InputError(f'The {noun} of "{label}" must be strings, not {name!r}.')
             yield label, name, ""
 
 
 def _file_rows(source: object, encoding: str) -> Iterator[tuple[str, str, str]]:
     if not isinstance(source, str | os.PathLike):
         raise InputError('Seeds need a class: give a path, or a dict such as {"country": ["France", "Peru"]}.')
-    path = Path(source).expanduser()
-    files = [path]
-    if path.is_dir():
-        visible = sorted(file for file in path.iterdir() if not is_hidden(file.name))
-        files = [file for file in visible if file.suffix.lower() in (".txt", *TABLE_SUFFIXES)]
-        if not files:
-            raise InputError(f"{path}: holds no seed files. Add a <class>.txt, with one name on each line.")
-    for file in files:
+    for file in seed_files(Path(source).expanduser()):
         text = read_text(file, encoding)
         yield from _table_rows(text, file) if file.suffix.lower() in TABLE_SUFFIXES else _list_rows(text, file)
+
+
+def seed_files(path: Path) -> list[Path]:
+    """The file itself, or the lists and tables in a folder."""
+    if not path.is_dir():
+        return [path]
+    visible = sorted(file for file in path.iterdir() if not is_hidden(file.name))
+    if not (files := [file for file in visible if file.suffix.lower() in (".txt", *TABLE_SUFFIXES)]):
+        raise InputError(f"{path}: holds no lists of names. Add a <class>.txt, with one name on each line.")
+    return files
 
 
 def _list_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:

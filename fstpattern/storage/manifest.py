@@ -23,7 +23,7 @@ class Format:
         return (folder / self.filename).is_file()
 
 
-RUN = Format("run", "run.json", version=1)
+RUN = Format("run", "run.json", version=2)
 INDEX = Format("index", "index.json", version=1)
 
 

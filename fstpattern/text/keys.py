@@ -16,10 +16,10 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 class KeyTable(NamedTuple):
-    """Open addressing, at most half full."""
+    """Open addressing: each slot holds a key's number, or `MISSING`. `keys` is by number."""
 
+    slots: Array
     keys: Array
-    numbers: Array
 
 
 def row_keys(rows: Array) -> Array:
@@ -28,9 +28,16 @@ def row_keys(rows: Array) -> Array:
     return keys
 
 
+def span_hashes(items: Array, starts: Array, ends: Array) -> Array:
+    """A key for each span of `items`, however long."""
+    keys = np.empty(len(starts), np.uint64)
+    _hash(items, starts, ends, keys)
+    return keys
+
+
 def number_keys(keys: Array) -> tuple[Array, Array]:
     """Give equal keys the same number, in order of first occurrence. Also returns where each number first occurs."""
-    return _fill(keys, slots_for_each=2)[1:]
+    return _fill(keys, slots_for_each=1.1)[1:]
 
 
 def key_table(keys: Array) -> KeyTable:
@@ -45,19 +52,19 @@ def look_up(table: KeyTable, keys: Array) -> Array:
     return numbers
 
 
-def _fill(keys: Array, slots_for_each: int) -> tuple[KeyTable, Array, Array]:
-    slots = 1 << (slots_for_each * len(keys)).bit_length()
-    table = KeyTable(np.empty(slots, np.uint64), np.full(slots, MISSING, np.int32))
-    numbers, firsts = np.empty((2, len(keys)), np.int32)
+def _fill(keys: Array, slots_for_each: float) -> tuple[KeyTable, Array, Array]:
+    slots = 1 << int(slots_for_each * len(keys)).bit_length()
+    table = KeyTable(np.full(slots, MISSING, np.int32), np.empty(len(keys), np.uint64))
+    numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
     count = _number(table, keys, numbers, firsts)
     return table, numbers, firsts[:count]
 
 
 @inlined
 def _slot(table: KeyTable, key: np.uint64) -> np.uint64:
-    last = np.uint64(len(table.keys) - 1)
+    last = np.uint64(len(table.slots) - 1)
     slot = ((key ^ (key >> np.uint64(32))) * _MIX >> np.uint64(32)) & last
-    while table.numbers[slot] != MISSING and table.keys[slot] != key:
+    while table.slots[slot] != MISSING and table.keys[np.uint32(table.slots[slot])] != key:
         slot = (slot + np.uint64(1)) & last
     return slot
 
@@ -65,8 +72,17 @@ def _slot(table: KeyTable, key: np.uint64) -> np.uint64:
 @inlined
 def number_of(table: KeyTable, key: np.uint64) -> int:
     """`look_up` for one key, inside a kernel."""
-    number: int = table.numbers[_slot(table, key)]
+    number: int = table.slots[_slot(table, key)]
     return number
+
+
+@kernel
+def _hash(items: Array, starts: Array, ends: Array, keys: Array) -> None:
+    for span in range(len(starts)):
+        key = _MIX
+        for item in items[starts[span] : ends[span]]:
+            key = (key ^ (key >> np.uint64(29)) ^ np.uint64(item)) * _MIX
+        keys[span] = key
 
 
 @kernel
@@ -80,8 +96,8 @@ def _number(table: KeyTable, keys: Array, numbers: Array, firsts: Array) -> int:
     count = 0
     for place in range(len(keys)):
         slot = _slot(table, keys[place])
-        if table.numbers[slot] == MISSING:
-            table.keys[slot], table.numbers[slot], firsts[count] = keys[place], count, place
+        if table.slots[slot] == MISSING:
+            table.keys[count], table.slots[slot], firsts[count] = keys[place], count, place
             count += 1
-        numbers[place] = table.numbers[slot]
+        numbers[place] = table.slots[slot]
     return count

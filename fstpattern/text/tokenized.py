@@ -1,52 +1,31 @@
 """A batch of passages as arrays of word ids, with the way back to the text."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, repeat
-from typing import NamedTuple
 
 import numpy as np
 
 from fstpattern.kernels import Array
 from fstpattern.text.characters import byte_kinds
-from fstpattern.text.documents import DocumentId, Passage, encode
+from fstpattern.text.documents import Passage, encode
+from fstpattern.text.located import Located
 from fstpattern.text.sentences import line_breaks, mark_sentences, word_roles
 from fstpattern.text.spans import distinct_spans
 from fstpattern.text.tokens import find_tokens
+from fstpattern.text.word_table import WordTable
 from fstpattern.text.words import END_ID, SENTENCE_END, SENTENCE_START, START_ID, Phrase, to_word
 
 # A blank line, so that no sentence runs from one passage into the next.
 _BETWEEN_PASSAGES = b"\n\n"
 
 
-class Place(NamedTuple):
-    """A stretch of a document, with offsets in characters."""
-
-    document: DocumentId
-    start: int
-    end: int
-    text: str
-
-
 @dataclass(frozen=True)
-class Tokenized:
-    """`tokens` holds indexes into `words`, with each sentence between `<s>` and `</s>`.
-
-    `starts` and `lengths` place each token in `text`, in bytes. Each passage has a document, the character
-    offset in that document at which it starts, and the byte at which it starts in `text`.
-    """
+class Tokenized(Located, WordTable):
+    """`tokens` holds indexes into `words`."""
 
     words: Sequence[str]
-    tokens: Array
-    starts: Array
-    lengths: Array
-    text: Array
-    documents: Sequence[DocumentId]
-    passage_offsets: Array
-    passage_starts: Array
-    word_classes: dict[object, Array] = field(default_factory=dict, init=False, repr=False)
-    """Where a classifier of `words` keeps its answer, under its own key."""
 
     def look_up(self, labels: Mapping[str, int], missing: int) -> Array:
         """The label of each word, by its id."""
@@ -89,28 +68,6 @@ class Tokenized:
         bounds = [0, *np.cumsum(ends - starts).tolist()]
         return numbers, [tuple(words[start:end]) for start, end in pairwise(bounds)]
 
-    def places(self, starts: Array, ends: Array) -> list[Place]:
-        """Where these spans of tokens stand in their documents."""
-        first = self.starts[starts].astype(np.int64)
-        last = self.starts[ends - 1].astype(np.int64) + self.lengths[ends - 1]
-        passages = np.searchsorted(self.passage_starts, first, side="right") - 1
-        before = self._characters_before(first) - self._characters_before(self.passage_starts[passages])
-        offsets = (self.passage_offsets[passages] + before).tolist()
-        data = self.text.data
-        texts = [str(data[start:end], "utf-8") for start, end in zip(first.tolist(), last.tolist(), strict=True)]
-        return [
-            Place(self.documents[passage], offset, offset + len(text), text)
-            for passage, offset, text in zip(passages.tolist(), offsets, texts, strict=True)
-        ]
-
-    @cached_property
-    def _continuation_bytes(self) -> Array:
-        return np.flatnonzero(self.text.view(np.int8) < -64)
-
-    def _characters_before(self, offsets: Array) -> Array:
-        characters: Array = offsets - np.searchsorted(self._continuation_bytes, offsets)
-        return characters
-
 
 def positions_in(starts: Array, ends: Array) -> Array:
     """All the ranges `start:end`, one after another."""
@@ -151,7 +108,7 @@ def tokenize(batch: Sequence[Passage]) -> Tokenized:
     tokens, starts, lengths = mark_sentences(tokens, starts, lengths, breaks, kinds, roles, turned)
     documents = [passage.document for passage in batch]
     offsets = np.array([passage.offset for passage in batch], np.int64)
-    return Tokenized(list(ids), tokens, starts, lengths, text, documents, offsets, passage_starts)
+    return Tokenized(tokens, starts, lengths, text, documents, offsets, passage_starts, list(ids))
 
 
 def split_phrases(texts: Sequence[str]) -> list[Phrase]:

@@ -1,0 +1,193 @@
+"""Find every name that stands in one of many contexts. This is the scanner, for paths that are this short."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fstpattern.corpus.corpus import Corpus, Stream
+from fstpattern.corpus.phrases import positions_of
+from fstpattern.kernels import Array, inlined, kernel
+from fstpattern.lists.learned.boundaries import ENDS, JOINS, STARTS, may_end, may_start, role_at
+from fstpattern.lists.learned.contexts import COVERS, LEFT, RIGHT, SHAPES, Contexts, context_key
+from fstpattern.text.keys import FACTORS, MISSING, KeyTable, key_table, number_keys, number_of
+
+_PROBED_TOKENS = 600_000
+_SHARD_BITS, _SIEVE_BITS = 32, 18
+_SHAPE_BITS = (1 << np.arange(len(SHAPES))).astype(np.uint8)
+_LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(256)])
+_WITHOUT_PAIR = _SHAPE_BITS @ ~(COVERS[:, :-1] & COVERS[:, 1:])
+"""For each pair of neighbouring places, the shapes that do not cover both."""
+
+
+class Matches(NamedTuple):
+    """A row for each pair of a name and a context that it stands in."""
+
+    name: Array
+    """An index into the distinct names."""
+    context: Array
+    times: Array
+    first: Array
+    """Where the pair first occurs, as `locations` gives it."""
+
+    def where(self, chosen: Array) -> "Matches":
+        return Matches(*(column[chosen] for column in self))
+
+    def renumbered(self, contexts: Array) -> "Matches":
+        """With each context's new number. Those whose number is -1 go."""
+        context = contexts[self.context]
+        return self._replace(context=context).where(np.flatnonzero(context >= 0))
+
+
+class _Hits(NamedTuple):
+    start: Array
+    end: Array
+    context: Array
+    name_key: Array
+
+
+def locations(shard: int, starts: Array) -> Array:
+    """One integer for each place in the corpus."""
+    return shard << _SHARD_BITS | starts.astype(np.int64)
+
+
+def split_locations(places: Array) -> tuple[Array, Array]:
+    return np.divmod(places, 1 << _SHARD_BITS)
+
+
+class Matcher:
+    """`contexts` are distinct, and `roles` are those of the corpus's words."""
+
+    def __init__(self, contexts: Contexts, roles: Array, longest: int) -> None:
+        self._table, self._roles, self._longest = key_table(contexts.key), roles, longest
+        bits, covers = _SHAPE_BITS[contexts.shape], COVERS[contexts.shape]
+        self._sieve = np.zeros(1 << _SIEVE_BITS, np.uint8)
+        for place in range(LEFT + RIGHT - 1):
+            rows = covers[:, place] & covers[:, place + 1]
+            first, second = contexts.words[rows, place : place + 2].T.astype(np.uint64)
+            np.bitwise_or.at(self._sieve, _cell.py_func(place, first, second), bits[rows])  # type: ignore[attr-defined]
+        self._alone = np.full((2, len(roles)), 255, np.uint8)
+        """The same for the contexts that are one word, before the name or after it."""
+        for alone, place in zip(self._alone, (LEFT - 1, LEFT), strict=True):
+            (shape,) = np.flatnonzero(COVERS[:, place] & (SHAPES.sum(axis=1) == 1))
+            alone ^= _SHAPE_BITS[shape]
+            alone[contexts.words[contexts.shape == shape, place]] = 255
+
+    def estimate_matches(self, corpus: Corpus) -> Array:
+        """About how often each context matches, judging by the start of each shard."""
+        share = min(_PROBED_TOKENS / corpus.index.tokens, 1)
+
+        def count(stream: Stream) -> Array:
+            return np.bincount(
+                self._find(stream, round(share * len(stream.tokens))).context, minlength=len(self._table.keys)
+            )
+
+        return np.asarray(sum(corpus.each_stream("Weighing patterns", count)) / share)
+
+    def match(self, corpus: Corpus) -> tuple[Array, Matches]:
+        """The distinct names that were found, as rows of ids, and their matches."""
+
+        def tally(stream: Stream) -> tuple[Array, ...]:
+            hits = self._find(stream, len(stream.tokens))
+            numbers, pairs = number_keys(_pair_keys(hits.name_key, hits.context))
+            start, end, context, name_key = (column[pairs] for column in hits)
+            name, firsts = number_keys(name_key)
+            names = stream.rows(start[firsts], end[firsts], self._longest)
+            return names, name_key[firsts], name, context, np.bincount(numbers), locations(stream.shard, start)
+
+        names, name_keys, name, *columns = zip(*corpus.each_stream("Matching patterns", tally), strict=True)
+        numbers, firsts = number_keys(np.concatenate(name_keys))
+        by_shard = np.split(numbers, np.cumsum(list(map(len, names)))[:-1])
+        matches = Matches(np.concatenate(list(map(np.take, by_shard, name))), *map(np.concatenate, columns))
+        return np.concatenate(names)[firsts], merge_matches(matches)
+
+    def _find(self, stream: Stream, until: int) -> _Hits:
+        """Names grow by a word at a time. A sieve without branches rules out nearly all, and the rest are looked up."""
+        tokens, roles, alone = stream.tokens, self._roles[stream.ids], self._alone.take(stream.ids, axis=1)
+        starts = positions_of(tokens[:until], roles & STARTS > 0)
+        likely, shapes, levels = np.empty_like(starts), np.empty(len(starts), np.uint8), []
+        for size in range(1, self._longest + 1):
+            passed, alive = _sift(tokens, stream.ids, roles, alone, self._sieve, size, starts, likely, shapes)
+            room = int(np.bitwise_count(shapes[:passed]).sum())
+            hits = _Hits(*(np.empty(room, kind) for kind in (np.int32, np.int32, np.int32, np.uint64)))
+            count = _confirm(tokens, stream.ids, self._table, size, likely[:passed], shapes, hits)
+            levels.append([column[:count] for column in hits])
+            starts = starts[:alive]
+        return _Hits(*map(np.concatenate, zip(*levels, strict=True)))
+
+
+def merge_matches(matches: Matches) -> Matches:
+    """Add up the rows that have the same name and context."""
+    numbers, firsts = number_keys(_pair_keys(matches.name.astype(np.uint64) * FACTORS[0], matches.context))
+    return matches.where(firsts)._replace(times=np.bincount(numbers, matches.times).astype(np.int64))
+
+
+def _pair_keys(name_keys: Array, contexts: Array) -> Array:
+    keys: Array = name_keys + contexts.astype(np.uint64) * FACTORS[-1]
+    return keys
+
+
+@inlined
+def _cell(place: int, first: np.uint64, second: np.uint64) -> np.uint64:
+    """Where the sieve has a bit for each shape with a context that has these words at `place` and the next."""
+    cell: np.uint64 = (first * FACTORS[place] + second * FACTORS[-2]) >> np.uint64(64 - _SIEVE_BITS)
+    return cell
+
+
+@kernel
+def _sift(
+    tokens: Array,
+    ids: Array,
+    roles: Array,
+    alone: Array,
+    sieve: Array,
+    size: int,
+    starts: Array,
+    likely: Array,
+    shapes: Array,
+) -> tuple[int, int]:
+    """Note the names of `size` words that may have a context. Those that can grow move to the front of `starts`."""
+    passed = alive = 0
+    for start in starts:
+        end = start + size
+        near = _around(tokens, start, end)
+        possible = alone[0, near[LEFT - 1]] & alone[1, near[LEFT]]
+        for place in range(LEFT + RIGHT - 1):
+            cell = _cell(place, np.uint64(ids[near[place]]), np.uint64(ids[near[place + 1]]))
+            possible &= sieve[cell] | _WITHOUT_PAIR[place]
+        has_start = may_start(tokens, roles, start)
+        has_end = (role_at(tokens, roles, end - 1) & ENDS > 0) & may_end(tokens, roles, start, end)
+        likely[np.uint64(passed)], shapes[np.uint64(passed)] = start, possible
+        passed += has_start & has_end & (possible > 0)
+        starts[np.uint64(alive)] = start
+        alive += has_start & (roles[near[LEFT]] & (ENDS | JOINS) > 0)
+    return passed, alive
+
+
+@kernel
+def _confirm(tokens: Array, ids: Array, table: KeyTable, size: int, starts: Array, shapes: Array, hits: _Hits) -> int:
+    count = 0
+    for name in range(len(starts)):
+        start, name_key = starts[name], np.uint64(0)
+        for place in range(size):
+            name_key += np.uint64(ids[tokens[start + place]]) * FACTORS[place]
+        near = _around(tokens, start, start + size)
+        words = ids[near[0]], ids[near[1]], ids[near[2]], ids[near[3]], ids[near[4]]
+        left = shapes[name]
+        while left:
+            shape, left = _LOWEST_BIT[left], left & (left - 1)
+            hits.start[count], hits.end[count], hits.name_key[count] = start, start + size, name_key
+            hits.context[count] = number_of(table, context_key(shape, words))
+            count += hits.context[count] != MISSING
+    return count
+
+
+@inlined
+def _around(tokens: Array, start: int, end: int) -> tuple[np.uint32, ...]:
+    """The tokens in a context's five places. Only the outer ones can lie beyond the shard."""
+    return (
+        np.uint32(tokens[np.uint64(max(start - 3, 0))]),
+        np.uint32(tokens[np.uint64(max(start - 2, 0))]),
+        np.uint32(tokens[np.uint64(start - 1)]),
+        np.uint32(tokens[np.uint64(end)]),
+        np.uint32(tokens[np.uint64(min(end + 1, len(tokens) - 1))]),
+    )

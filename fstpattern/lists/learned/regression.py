@@ -1,0 +1,49 @@
+"""Ridge regression in its dual form, which predicts each name from all the others."""
+
+import numpy as np
+from scipy.linalg import lapack
+from scipy.sparse import csr_array
+
+from fstpattern.kernels import Array
+from fstpattern.lists.learned.rows import inner_products
+
+RIDGE = 20
+
+
+class Regression:
+    """Trained on these `rows` of `features`. One inversion serves any targets, and every leave-one-out prediction.
+
+    Targets are by row of `features`, and may have several columns.
+    """
+
+    def __init__(self, features: csr_array, rows: Array) -> None:
+        self.rows, self._training = rows, features[rows]
+        self._others = np.setdiff1d(np.arange(features.shape[0]), rows, assume_unique=True)
+        self._rest = features[self._others]
+        self.similarity = inner_products(self._training)
+        """Between the training rows."""
+        factor, _ = lapack.spotrf(self.similarity + np.diag(np.full(len(rows), RIDGE, np.float32)), overwrite_a=True)
+        half, _ = lapack.spotri(factor, overwrite_c=True)
+        self._diagonal = half.diagonal().copy()
+        np.fill_diagonal(half, 0)
+        self._off_diagonal = half + half.T
+        spread = np.linalg.norm(self._off_diagonal, axis=1) / self._diagonal + 1e-6
+        self.spread = np.full(features.shape[0], np.median(spread))
+        """How far each row's prediction would move under random targets. It is large in a tight cluster."""
+        self.spread[rows] = spread
+
+    def coefficients(self, targets: Array) -> Array:
+        """How much of each training row's features goes into the weights."""
+        own = targets[self.rows].astype(np.float32)
+        return np.asarray(self._off_diagonal @ own + (own.T * self._diagonal).T)
+
+    def weights(self, targets: Array) -> Array:
+        """The weight of each feature."""
+        return np.asarray(self._training.T @ self.coefficients(targets))
+
+    def predict(self, targets: Array) -> Array:
+        """A training row is predicted as if it had been left out."""
+        predicted = np.empty(targets.shape)
+        predicted[self._others] = self._rest @ self.weights(targets)
+        predicted[self.rows] = -((self._off_diagonal @ targets[self.rows].astype(np.float32)).T / self._diagonal).T
+        return predicted
