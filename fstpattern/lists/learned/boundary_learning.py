@@ -18,7 +18,7 @@ _ENOUGH_SEEDS = 0.2
 _WORD_JOINERS = frozenset({"-", "'s"})
 _MOST_OPENERS = 5000
 _NEIGHBOURS_SEEDS = 0.03
-_TITLED_NAMES, _TITLED_SHARE = 3, 0.3
+_TITLED_NAMES, TITLED_SHARE = 3, 0.3
 
 
 def boundaries_like(seeds: Array, grammar: Grammar, shape: Shape, vocabulary: Vocabulary) -> Boundaries:
@@ -75,9 +75,21 @@ def with_neighbours(boundaries: Boundaries, samples: Sequence[Sample], vocabular
 
 
 def find_titles(names: Array, roles: Array) -> Array:
-    """Whether each word is a title by the text's own evidence: what follows it in a name is often a name too."""
-    long = names[(roles[names[:, :3]] & CAPITAL > 0).all(axis=1)] if names.shape[1] >= 3 else names[:0]
-    stands_alone = look_up(key_table(row_keys(names)), row_keys(long[:, 1:])) != MISSING
-    titled, every = (np.bincount(words, minlength=len(roles)) for words in (long[stands_alone, 0], long[:, 0]))
-    is_title: Array = (titled >= _TITLED_NAMES) & (titled >= _TITLED_SHARE * every)
-    return is_title
+    """Whether each word is a title by the text's own evidence: the rest of a name after it is often a name too."""
+    table = key_table(row_keys(names))
+    long = names[np.count_nonzero(names, axis=1) > 2]
+    rows, places = np.nonzero(title_places(long, roles))
+    rest = np.take_along_axis(
+        np.pad(long, ((0, 0), (0, long.shape[1])))[rows], places[:, None] + 1 + np.arange(long.shape[1]), 1
+    )
+    words = long[rows, places]
+    stands_alone = look_up(table, row_keys(rest)) != MISSING
+    titled, every = (np.bincount(some, minlength=len(roles)) for some in (words[stands_alone], words))
+    return np.asarray((titled >= _TITLED_NAMES) & (titled >= TITLED_SHARE * every))
+
+
+def title_places(names: Array, roles: Array) -> Array:
+    """Where in each name a title could stand: at a capital before two more, which end the name."""
+    is_capital = roles[np.pad(names, ((0, 0), (0, 3)))] & CAPITAL > 0
+    is_last = np.pad(names, ((0, 0), (0, 3)))[:, 3:] == 0
+    return np.asarray(is_capital[:, :-3] & is_capital[:, 1:-2] & is_capital[:, 2:-1] & is_last)

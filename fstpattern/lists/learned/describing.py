@@ -15,6 +15,7 @@ from fstpattern.lists.learned.matching import Matches, split_locations
 from fstpattern.lists.learned.mentions import Sample
 from fstpattern.lists.learned.proposing import Proposals
 from fstpattern.lists.learned.reasons import Reasons
+from fstpattern.lists.learned.rows import ranks_within
 from fstpattern.lists.learned.scoring import Candidates, Scores
 from fstpattern.lists.learned.table import count_known, pattern_table, pattern_weights
 from fstpattern.lists.learned.triggers import useful_automata
@@ -98,8 +99,7 @@ class Ranked:
             phrase: Name(spell(phrase), held_out.get(phrase, 1), totals[phrase], patterns[place], examples[place])
             for place, phrase in enumerate(vocabulary.phrases(proposals.names[found_seeds]), len(listed))
         }
-        is_member = np.concatenate([np.arange(first_new) < known.seed_count, scores >= CUT_OFF])
-        other_meanings = dict(zip(known.examples, reasons.other_meanings(is_member), strict=False))
+        other_meanings = dict(zip(known.examples, reasons.other_meanings(), strict=False))
         reports = []
         for seed in request.seeds[known.label]:
             meanings = [meaning for phrase in seed.phrases if (meaning := other_meanings.get(phrase))]
@@ -148,14 +148,10 @@ def _best_matches(matches: Matches, described: Array, weights: Array, name_count
     own = matches._replace(name=places[matches.name]).where(places[matches.name] != MISSING)
     ranks = np.argsort(np.argsort(-weights, kind="stable"))
     own = own.where(np.argsort(own.name * len(ranks) + ranks[own.context]))
-    return own.where(_ranks_within(own.name) < PATTERNS_FOR_A_NAME)
+    return own.where(ranks_within(own.name) < PATTERNS_FOR_A_NAME)
 
 
 def _shown_matches(best: Matches) -> Matches:
     """The first place of each name's best few patterns. Patterns that first match at one place share it."""
     distinct = best.where(np.sort(np.unique(np.column_stack([best.name, best.first]), axis=0, return_index=True)[1]))
-    return distinct.where(_ranks_within(distinct.name) < EXAMPLES)
-
-
-def _ranks_within(groups: Array) -> Array:
-    return np.asarray(np.arange(len(groups)) - np.searchsorted(groups, groups))
+    return distinct.where(ranks_within(distinct.name) < EXAMPLES)

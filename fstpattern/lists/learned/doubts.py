@@ -7,6 +7,7 @@ import numpy as np
 from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.kernels import Array, kernel
 from fstpattern.lists.learned.boundaries import CAPITAL, ENDS, JOINS
+from fstpattern.lists.learned.boundary_learning import title_places
 from fstpattern.lists.learned.mentions import AFTER, BEFORE, Sample
 from fstpattern.text.keys import MISSING, key_table, look_up, row_keys
 
@@ -112,8 +113,7 @@ def _is_titled(names: Array, seed_count: int, roles: Array, is_title: Array, bef
     leading = is_title.copy()
     before[names[:seed_count]] = after[names[:seed_count]] = leading[names[:seed_count]] = before[0] = after[0] = False
     is_titled = (before[names[:, :-1]] & (names[:, 1:] > 0)).any(axis=1) | after[names[:, 1:]].any(axis=1)
-    is_long = (roles[names[:, :3]] & CAPITAL > 0).sum(axis=1) == 3
-    return np.asarray(is_titled | (leading[names[:, 0]] & is_long))
+    return np.asarray(is_titled | (leading[names] & title_places(names, roles)).any(axis=1))
 
 
 def _likeness(names: Array, seed_count: int, vocabulary: Vocabulary) -> Array:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from fstpattern.automata.scanner import Scanner
@@ -24,9 +23,10 @@ from fstpattern.lists.learned.mentions import Sample, sample_each
 from fstpattern.lists.learned.profiles import build_profiles
 from fstpattern.lists.learned.proposing import Proposals, match_contexts, propose, seed_contexts
 from fstpattern.lists.learned.scoring import Candidates, score_candidates
+from fstpattern.lists.learned.widening import is_open, widen
 from fstpattern.lists.learned.written import with_written
 from fstpattern.lists.request import Request
-from fstpattern.lists.results import CUT_OFF, NameList
+from fstpattern.lists.results import NameList
 
 SEED_MENTIONS, MENTIONS = 600, 120
 """How many mentions are read: of a seed for its patterns, and of any name for its profile."""
@@ -75,11 +75,14 @@ def _grow(corpus: Corpus, request: Request, classes: Sequence[Known], boundaries
 
     nominated = for_each("Inducing automata", nominate, every)
 
-    def rank_best(most: int, numbers: Sequence[int]) -> dict[int, Ranked]:
+    open_scores: dict[int, Array] = {}
+
+    def rank_best(most: int, numbers: Sequence[int]) -> dict[int, Ranked | None]:
+        """A class that turns out to be open gives None, and is widened when it comes again."""
         pools = {n: _pool(classes[n], *nominated[n], most, corpus) for n in numbers}
         sample_of = sample_each(corpus, pools, MENTIONS, roles)
 
-        def rank(n: int) -> Ranked:
+        def rank(n: int) -> Ranked | None:
             known, (proposals, ballot), sample = classes[n], nominated[n], sample_of(n)
             candidates = Candidates(
                 known,
@@ -91,14 +94,20 @@ def _grow(corpus: Corpus, request: Request, classes: Sequence[Known], boundaries
                 find_nesting(sample, known.seed_count, len(vocabulary)),
             )
             scores = score_candidates(candidates)
+            if n in open_scores:
+                scores = widen(candidates, scores, open_scores[n])
+            elif is_open(scores, len(known.examples)):
+                open_scores[n] = scores.score
+                return None
             return Ranked.of(candidates, scores, sample, proposals, ballot, boundaries, request, vocabulary)
 
         return for_each("Ranking names", rank, numbers)
 
     usual = max(scoring.CANDIDATES, request.top or 0)
     ranked = rank_best(usual, [n for n in every if len(nominated[n][1].names)])
-    is_open = [n for n in ranked if not request.top and _is_open(ranked[n], nominated[n][1])]
-    return list((ranked | rank_best(OPEN_CLASS_CANDIDATES, is_open) if is_open else ranked).values())
+    for n in sorted(open_scores):  # One at a time, because each takes much memory.
+        ranked |= rank_best(max(usual, OPEN_CLASS_CANDIDATES), [n])
+    return list(filter(None, ranked.values()))
 
 
 def _sample_seeds(corpus: Corpus, classes: Sequence[Known]) -> list[Sample]:
@@ -111,9 +120,3 @@ def _sample_seeds(corpus: Corpus, classes: Sequence[Known]) -> list[Sample]:
 def _pool(known: Known, proposals: Proposals, ballot: Ballot, most: int, corpus: Corpus) -> Array:
     chosen = ballot.names[: most + min(ballot.written, OPEN_CLASS_CANDIDATES)]
     return stacked([corpus.vocabulary.rows(known.examples), proposals.names[chosen]])
-
-
-def _is_open(ranked: Ranked, ballot: Ballot) -> bool:
-    """Whether even the least-voted candidates often pass, so that many more lie beyond them."""
-    last_third = ranked.scores[-len(ranked.scores) // 3 :]
-    return len(ballot.names) > len(ranked.scores) and bool(np.mean(last_third >= CUT_OFF) > 0.05)

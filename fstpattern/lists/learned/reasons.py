@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from fstpattern.kernels import Array
-from fstpattern.lists.learned.scoring import NEAR_NEGATIVES, Candidates, Scores
-from fstpattern.lists.results import Grounds
+from fstpattern.lists.learned.known import REJECTED
+from fstpattern.lists.learned.scoring import NEAR_RIVAL, NEAR_SIBLING, Candidates, Scores
+from fstpattern.lists.results import CUT_OFF, Grounds
 
 _NAMES_SHOWN = 3
 _NOTABLE = 0.15
 """How far from 1 a factor must be to deserve a mention."""
 NEIGHBOURS, LEAST_STRANGERS, LEAST_MENTIONS = 10, 7, 10
+_CLEARLY_OUT = 0.25
 
 
 class Reasons:
@@ -19,9 +21,9 @@ class Reasons:
 
     def __init__(self, candidates: Candidates, scores: Scores, spelled: Sequence[str]) -> None:
         self._candidates, self._scores, self._spelled = candidates, scores, spelled
-        self._factors = np.column_stack(list(scores.factors.values()))
-        given = list(candidates.known.negatives)
-        self._negatives = [*given, *map(self._such_as, scores.negatives[len(given) :]), "no class"]
+        self._factor_names, self._factors = list(scores.factors), np.column_stack(list(scores.factors.values()))
+        rivals = [label if label == REJECTED else f'the class "{label}"' for label in candidates.known.negatives]
+        self._groups = {NEAR_RIVAL: rivals, NEAR_SIBLING: list(map(self._such_as, scores.siblings))}
 
     def grounds(self, rows: Array) -> list[Grounds]:
         profiles, regression, targets = self._candidates.profiles, self._scores.regression, self._scores.targets
@@ -50,16 +52,23 @@ class Reasons:
             for row, column, factor in zip(rows.tolist(), columns.tolist(), least.tolist(), strict=True)
         ]
 
-    def other_meanings(self, is_member: Array) -> list[str]:
+    def other_meanings(self) -> list[str]:
         """For each seed, the names outside the class that it is most like, if nearly all its neighbours are such."""
         regression, known = self._scores.regression, self._candidates.known
-        meanings = []
+        is_stranger = self._scores.score < _CLEARLY_OUT
+        is_stranger[: len(known.examples)] = np.arange(len(known.examples)) >= known.seed_count
+        # A rare name is like a seed by chance, and a longer or shorter reading of a name tells nothing new.
+        is_telling = self._candidates.sample_sizes >= LEAST_MENTIONS
+        is_telling[self._candidates.nesting.outer[self._candidates.nesting.inner < known.seed_count]] = False
+        telling, meanings = np.flatnonzero(is_telling[regression.rows]), []
         for seed in range(known.seed_count):
-            is_other = regression.rows != seed
-            nearest = regression.rows[is_other][np.argsort(-regression.similarity[seed, is_other], kind="stable")]
-            nearest = nearest[: min(NEIGHBOURS, is_member.sum() - 1)]
-            strangers = nearest[~is_member[nearest]]
-            is_ambiguous = len(strangers) >= LEAST_STRANGERS and self._candidates.sample_sizes[seed] >= LEAST_MENTIONS
+            others = telling[telling != seed]
+            nearest = regression.rows[others[np.argsort(-regression.similarity[seed, others], kind="stable")]]
+            nearest = nearest[: min(NEIGHBOURS, np.count_nonzero(~is_stranger[nearest]))]
+            strangers = nearest[is_stranger[nearest]]
+            is_ambiguous = (
+                len(strangers) >= LEAST_STRANGERS - 3 * (self._scores.score[seed] < CUT_OFF) and is_telling[seed]
+            )
             meanings.append(self._such_as(strangers) if is_ambiguous else "")
         return meanings
 
@@ -67,5 +76,5 @@ class Reasons:
         return f"names such as {', '.join(self._spelled[row] for row in rows[:_NAMES_SHOWN])}"
 
     def _name_of(self, column: int, row: int) -> str:
-        name = list(self._scores.factors)[column]
-        return f"close to {self._negatives[self._scores.nearest_negatives[row]]}" if name == NEAR_NEGATIVES else name
+        name = self._factor_names[column]
+        return f"close to {self._groups[name][self._scores.nearest[name][row]]}" if name in self._groups else name

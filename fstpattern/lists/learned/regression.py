@@ -1,5 +1,7 @@
 """Ridge regression in its dual form, which predicts each name from all the others."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.linalg import lapack
 from scipy.sparse import csr_array
@@ -18,7 +20,10 @@ class Regression:
 
     def __init__(self, features: csr_array, rows: Array) -> None:
         self.rows, self._training = rows, features[rows]
-        self._others = np.setdiff1d(np.arange(features.shape[0]), rows, assume_unique=True)
+        self.places = np.full(features.shape[0], -1)
+        """Where each row is among the training rows."""
+        self.places[rows] = np.arange(len(rows))
+        self._others = np.flatnonzero(self.places < 0)
         self._rest = features[self._others]
         self.similarity = inner_products(self._training)
         """Between the training rows."""
@@ -47,3 +52,10 @@ class Regression:
         predicted[self._others] = self._rest @ self.weights(targets)
         predicted[self.rows] = -((self._off_diagonal @ targets[self.rows].astype(np.float32)).T / self._diagonal).T
         return predicted
+
+    def pulls(self, groups: Sequence[Array]) -> Array:
+        """A column for each group of training rows: the predictions if they shared one seed's target among them."""
+        targets = np.zeros((len(self.places), len(groups)), np.float32)
+        for column, rows in enumerate(groups):
+            targets[rows, column] = 1 / len(rows)
+        return self.predict(targets)

@@ -12,7 +12,8 @@ from fstpattern.lists.learned.doubts import Nesting
 from fstpattern.lists.learned.known import REJECTED, Known
 from fstpattern.lists.learned.profiles import Profiles
 from fstpattern.lists.learned.regression import Regression
-from fstpattern.lists.learned.siblings import find_siblings
+from fstpattern.lists.learned.rows import ranks_within
+from fstpattern.lists.learned.siblings import GROUP_SIZE, find_siblings
 
 CANDIDATES = 3000
 """How many of the best-voted names get a profile. Any more are scored, but not learned from."""
@@ -28,7 +29,7 @@ VOTES, SAMPLE_SIZE, SPREAD, RIVALRY, SIBLINGS_IN_PROMOTION, SIBLINGS = 0.12, -0.
 _SEED_GROUPS = 10
 
 COORDINATED = "listed beside other members"
-NEAR_NEGATIVES = "close to names outside the class"
+NEAR_RIVAL, NEAR_SIBLING = "close to a rival", "close to a sibling"
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,10 @@ class Scores(NamedTuple):
     targets: Array
     weights: Array
     """By feature."""
-    negatives: list[Array]
-    """Groups of rows: those of `known.negatives`, and then the siblings that were found."""
-    nearest_negatives: Array
+    siblings: list[Array]
+    """Groups of rows."""
+    nearest: Mapping[str, Array]
+    """For `NEAR_RIVAL` and `NEAR_SIBLING`: which of `known.negatives`, or of `siblings`, pulls the row most."""
 
 
 def score_candidates(candidates: Candidates) -> Scores:
@@ -70,7 +72,7 @@ def score_candidates(candidates: Candidates) -> Scores:
     given = _given_targets(known, len(prior))
     alone = regression.predict(given)
     consensus = _consensus(regression, alone, seeds)
-    rival_pulls = _pulls(regression, rivals, seeds)
+    rival_pulls = regression.pulls(rivals) * seeds
     rivalry = np.minimum(2 * _share(alone, rival_pulls), 1) ** RIVALRY
     prior *= regression.spread**SPREAD * rivalry
 
@@ -88,26 +90,25 @@ def score_candidates(candidates: Candidates) -> Scores:
     targets, learned = given, consensus
     strength, factors = weigh(learned, targets)
     rows, shares = best_first(strength)
-    early_siblings = find_siblings(regression, runners_up=rows[shares < MOST_IN_SIBLING])
-    safety = _share(alone, _pulls(regression, early_siblings, seeds)) ** SIBLINGS_IN_PROMOTION
+    _, early_pulls = find_siblings(regression, rows[shares < MOST_IN_SIBLING], alone[:seeds])
+    safety = _share(alone, early_pulls * seeds) ** SIBLINGS_IN_PROMOTION
     for done in range(1, ROUNDS + 1):
         rows, shares = best_first(strength * safety)
+        count = min(done * PROMOTED_EACH_ROUND, len(new) // 3)
         targets = given.copy()
-        targets[rows[shares >= LEAST_PROMOTED][: min(done * PROMOTED_EACH_ROUND, len(new) // 3)]] = PROMOTED_TARGET
+        targets[_spread_over_seeds(regression, rows, shares, seeds, count)] = PROMOTED_TARGET
         learned = regression.predict(targets)
         strength, factors = weigh(learned, targets)
 
     rows, _ = best_first(strength)
-    siblings = find_siblings(regression, runners_up=rows[targets[rows] == 0])
-    sibling_pulls = _pulls(regression, siblings, None)
-    apart = _share(learned, sibling_pulls) ** SIBLINGS
+    siblings, sibling_pulls = find_siblings(regression, rows[targets[rows] == 0], alone[:seeds])
+    apart = _share(learned, sibling_pulls * GROUP_SIZE) ** SIBLINGS
     strength *= apart
     odds = (strength / (AT_CUT_OFF * _typical(strength, seeds, first_new))) ** 3
-    factors = {**candidates.doubts, **factors, NEAR_NEGATIVES: rivalry * apart}
-    nearest = np.column_stack([rival_pulls, sibling_pulls, np.zeros(len(prior))]).argmax(axis=1)
-    return Scores(
-        odds / (1 + odds), factors, regression, targets, regression.weights(targets), rivals + siblings, nearest
-    )
+    factors = {**candidates.doubts, **factors, NEAR_RIVAL: rivalry, NEAR_SIBLING: apart}
+    both = {NEAR_RIVAL: rival_pulls, NEAR_SIBLING: sibling_pulls}
+    nearest = {name: pulls.argmax(axis=1) for name, pulls in both.items() if pulls.size}
+    return Scores(odds / (1 + odds), factors, regression, targets, regression.weights(targets), siblings, nearest)
 
 
 def _given_targets(known: Known, size: int) -> Array:
@@ -120,8 +121,12 @@ def _given_targets(known: Known, size: int) -> Array:
 
 
 def _prior(candidates: Candidates) -> Array:
-    """What speaks for or against a name before anything is learned. Common names resemble everything a little."""
-    prior = np.prod(list(candidates.doubts.values()), axis=0) * (candidates.sample_sizes + 1.0) ** SAMPLE_SIZE
+    """What speaks for or against a name before anything is learned.
+
+    A name with one mention can resemble the seeds by chance, and a common one resembles everything a little.
+    """
+    sizes = candidates.sample_sizes
+    prior = np.prod(list(candidates.doubts.values()), axis=0) * sizes / (sizes + 0.5) * (sizes + 1.0) ** SAMPLE_SIZE
     votes = candidates.votes
     prior[len(prior) - len(votes) :] *= (votes / np.median(np.sort(votes)[-100:])) ** VOTES
     return np.asarray(prior)
@@ -146,17 +151,19 @@ def _consensus(regression: Regression, predicted: Array, seeds: int) -> Array:
     return np.asarray((predicted - discount * from_best_seed).clip(0))
 
 
-def _pulls(regression: Regression, groups: list[Array], size: int | None) -> Array:
-    """A column for each group: each row's prediction if that group were the seeds, scaled to `size` of them."""
-    targets = np.zeros((len(regression.spread), len(groups)), np.float32)
-    for column, rows in enumerate(groups):
-        targets[rows, column] = (size or len(rows)) / len(rows)
-    return regression.predict(targets)
+def _spread_over_seeds(regression: Regression, rows: Array, shares: Array, seeds: int, count: int) -> Array:
+    """The rows to promote. Each that is nearest the same seed counts for less, so that no one kind takes over."""
+    rows, shares = rows[shares >= LEAST_PROMOTED], shares[shares >= LEAST_PROMOTED]
+    nearest_seed = regression.similarity[:seeds, regression.places[rows]].argmax(axis=0)
+    by_seed, earlier = np.argsort(nearest_seed, kind="stable"), np.empty(len(rows))
+    earlier[by_seed] = ranks_within(nearest_seed[by_seed])
+    return np.asarray(rows[np.argsort(-shares / (count + earlier * seeds + 1e-9), kind="stable")[:count]])
 
 
 def _share(own: Array, pulls: Array) -> Array:
-    """The class's own prediction, as a share of that and the strongest pull on the row."""
-    return np.asarray(own.clip(0) / (own.clip(0) + pulls.max(axis=1, initial=0) + 1e-12))
+    """The class's own prediction, as a share of that and the strongest pull on the row. With no pull, it is 1."""
+    own = own.clip(1e-12)
+    return np.asarray(own / (own + pulls.max(axis=1, initial=0)))
 
 
 def _coordination(links: csr_array, is_member: Array) -> Array:
@@ -165,6 +172,7 @@ def _coordination(links: csr_array, is_member: Array) -> Array:
 
 def _typical(strength: Array, seeds: int, first_new: int) -> float:
     """The strength of a typical member. Few seeds cannot tell it alone, so the best new names have a say."""
-    of_seeds, of_best = np.median(strength[:seeds]), np.sort(strength[first_new:])[-5:][0] / 1.6
+    new = -np.sort(-strength[first_new:])
+    of_seeds, of_best = np.median(strength[:seeds]), new[min(4, len(new) // 20)] / 1.6
     trust = (seeds - 1) / (seeds + 2)
-    return max(float(of_seeds**trust * of_best ** (1 - trust)), of_best / 3, 1e-12)
+    return float(max(of_seeds**trust * of_best ** (1 - trust), new[0] / 2.5, 1e-12))

@@ -1,0 +1,56 @@
+"""Grow an open class, such as people, out towards its natural edge.
+
+Such a class fills the shortlist, so the first regression mostly learns to tell its members apart. A second one
+learns to tell them from names at large, and takes in what it accepts.
+"""
+
+import numpy as np
+
+from fstpattern.kernels import Array
+from fstpattern.lists.learned.doubts import PADDED
+from fstpattern.lists.learned.regression import Regression
+from fstpattern.lists.learned.scoring import COORDINATED, NEAR_SIBLING, Candidates, Scores
+from fstpattern.lists.results import CUT_OFF
+
+OPEN_FROM = 250
+"""A class is open if this many names pass the cut-off."""
+CORE, AT_LARGE, STEPS = 400, 1300, 4
+AT_EDGE = 0.5
+"""The fit at the cut-off, as a share of the core's."""
+FIT, FIRST_SCORE = 4, 0.35
+"""The exponents of the two factors of a name's odds."""
+KEPT_IN_FRONT = 200
+
+
+def is_open(scores: Scores, first_new: int) -> bool:
+    return bool(np.count_nonzero(scores.score[first_new:] >= CUT_OFF) >= OPEN_FROM)
+
+
+def widen(candidates: Candidates, scores: Scores, earlier: Array) -> Scores:
+    """`earlier` has the scores that the first rows got when they were the only candidates. Their best stay in front."""
+    known, sizes = candidates.known, candidates.sample_sizes
+    first_new, size = len(known.examples), len(sizes)
+    best_first = first_new + np.argsort(-scores.score[first_new:], kind="stable")
+    core = best_first[:CORE:2]
+    at_large = np.arange(first_new, size, size // AT_LARGE + 1)
+    regression = Regression(candidates.profiles.features, np.union1d(np.append(np.arange(first_new), core), at_large))
+    # In an open class, what looked like siblings are members. A padded name counts against itself twice.
+    factors = {name: factor for name, factor in scores.factors.items() if name not in (COORDINATED, NEAR_SIBLING)}
+    doubts = np.prod(list(factors.values()), axis=0) * factors[PADDED] * sizes / (sizes + 0.2)
+    first_odds = _odds(scores.score)
+    targets = np.zeros(size)
+    targets[: known.seed_count] = targets[core] = 1
+    for _ in range(STEPS):
+        fit = regression.predict(targets).clip(0)
+        odds = (fit * doubts / (AT_EDGE * np.median(fit[core]) + 1e-12)) ** FIT * first_odds**FIRST_SCORE
+        targets[first_new:] = odds[first_new:] >= 1
+    front = first_new + np.argsort(-earlier[first_new:], kind="stable")[:KEPT_IN_FRONT]
+    # The other odds are squeezed in below the front's, in a way that leaves the cut-off where it is.
+    room = _odds(earlier)[front[-1]] - 1
+    odds = np.where(odds > 1, 1 + room * (1 - 1 / odds.clip(1)), odds)
+    odds[:first_new], odds[front] = _odds(earlier)[:first_new], _odds(earlier)[front]
+    return scores._replace(score=odds / (1 + odds), factors=factors)
+
+
+def _odds(scores: Array) -> Array:
+    return np.asarray(scores / (1 - scores + 1e-12))
