@@ -83,4 +83,4 @@ def _indexed(text: Text, options: ReadOptions, jobs: int | None, progress: Progr
         return
     with TemporaryDirectory(prefix="fstpattern-") as folder:
         write_index(read_passages(text, options), Path(folder), jobs, progress)
-        yield Index.open(Path(folder))
+        yield Index.read(Path(folder))

@@ -31,3 +31,5 @@ def main() -> None:
         except OSError as error:
             note("error", f"{error.filename}: {error.strerror}." if error.filename else str(error))
             sys.exit(1)
+        finally:
+            gc.freeze()  # Or the interpreter spends a tenth of a second collecting on its way out.

@@ -1,7 +1,7 @@
 """An index: immutable shards, and a manifest that is written last."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -28,6 +28,7 @@ from fstpattern.text.located import Located
 from fstpattern.text.tokenized import Tokenized, batches, tokenize
 
 EMPTY_TEXT = "The text is empty: it holds no words."
+_MOST_KEPT_MAPPED = 64  # Each mapping holds a file open.
 
 
 @dataclass
@@ -41,6 +42,7 @@ class Index:
     shards: int
     _manifest: Manifest = field(repr=False)
     _verified: set[str] = field(default_factory=set, repr=False, compare=False)
+    _mapped: dict[int, Array] = field(default_factory=dict, repr=False, compare=False)
     vocabulary: Vocabulary | None = field(default=None, repr=False, compare=False)
     """Where a `Corpus` keeps it."""
 
@@ -50,8 +52,17 @@ class Index:
         manifest = Manifest.read(path, INDEX)
         return _open(path, manifest.fingerprint())
 
+    @classmethod
+    def read(cls, path: Path) -> "Index":
+        """`open`, for an index that is not worth remembering."""
+        manifest = Manifest.read(path, INDEX)
+        return cls(path, **manifest.details, _manifest=manifest)
+
     def __fspath__(self) -> str:
         return str(self.path)
+
+    def __reduce__(self) -> tuple[Callable[[Path], "Index"], tuple[Path]]:
+        return Index.open, (self.path,)
 
     def __hash__(self) -> int:
         return hash(self.path)
@@ -60,7 +71,11 @@ class Index:
         return open_shard(self._checked(number, *SHARD_FILES))
 
     def shard_tokens(self, number: int) -> Array:
-        return map_array(self._checked(number, TOKENS) / TOKENS)
+        if (tokens := self._mapped.get(number)) is None:
+            tokens = map_array(self._checked(number, TOKENS) / TOKENS)
+        if self.shards <= _MOST_KEPT_MAPPED:
+            self._mapped[number] = tokens
+        return tokens
 
     def shard_lines(self, number: int) -> str:
         """Each of the shard's words between two line breaks."""
@@ -81,8 +96,7 @@ class Index:
 
 @lru_cache(maxsize=1)
 def _open(path: Path, fingerprint: Hashable) -> Index:
-    manifest = Manifest.read(path, INDEX)
-    return Index(path, **manifest.details, _manifest=manifest)
+    return Index.read(path)
 
 
 def write_index(passages: Iterable[Passage], folder: Path, jobs: int | None, progress: Progress) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fstpattern.kernels import Array, kernel
+from fstpattern.kernels import Array, inlined, kernel
 from fstpattern.text.keys import FACTORS, MISSING, KeyTable, key_table, number_keys, number_of
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase
@@ -105,6 +105,13 @@ def positions_of(tokens: Array, is_wanted: Array) -> Array:
     return positions[: _collect(tokens, is_wanted, positions)]
 
 
+@inlined
+def value_at(tokens: Array, values: Array, position: int) -> int:
+    """`values[tokens[position]]`, without the checks for a negative index."""
+    value: int = values[np.uint32(tokens[np.uint64(position)])]
+    return value
+
+
 @kernel
 def _collect(tokens: Array, is_wanted: Array, positions: Array) -> int:
     count = 0
@@ -138,7 +145,7 @@ def _step(
             node = node if label_of[token] else MISSING
         found_starts[np.uint64(complete)], found_phrases[np.uint64(complete)] = start, trie.phrase[node]
         complete += trie.phrase[node] != MISSING
-        following = label_of[np.uint32(tokens[np.uint64(min(start + size, len(tokens) - 1))])]
+        following = value_at(tokens, label_of, min(start + size, len(tokens) - 1))
         starts[np.uint64(alive)], nodes[np.uint64(alive)] = start, node
         alive += trie.followers[node] >> np.uint64(following & 63) & _ONE > 0
     return complete, alive

@@ -8,7 +8,7 @@ from fstpattern.corpus.corpus import Corpus
 from fstpattern.text.words import Phrase
 
 _COMMON_WORDS = 500
-_LEAST_FUNCTION_WORD_SHARE = 0.08
+_LEAST_FUNCTION_WORD_SHARE, _CERTAIN_SHARE = 0.08, 0.2
 
 
 def choose_grammar(corpus: Corpus) -> Grammar:
@@ -21,9 +21,12 @@ def choose_grammar(corpus: Corpus) -> Grammar:
         is_name = grammar.fits([(word,) for word, _ in common])
         return sum(count for (_, count), fits in zip(common, is_name, strict=True) if not fits)
 
-    best = max(map(load_grammar, built_in_sources()), key=ruled_out)
-    is_clear = ruled_out(best) >= _LEAST_FUNCTION_WORD_SHARE * corpus.index.tokens
-    return best if is_clear else load_grammar(NEUTRAL_GRAMMAR)
+    shares = {NEUTRAL_GRAMMAR: _LEAST_FUNCTION_WORD_SHARE}
+    for name in built_in_sources():
+        shares.setdefault(name, ruled_out(load_grammar(name)) / corpus.index.tokens)
+        if shares[name] > _CERTAIN_SHARE:  # Compiling the rest would take longer than a small run.
+            break
+    return load_grammar(max(shares, key=shares.__getitem__))
 
 
 def choose_shape(grammar: Grammar, seeds: Sequence[Phrase]) -> Shape:

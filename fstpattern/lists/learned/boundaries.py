@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fstpattern.automata.shapes import NEITHER, D, K, Shape
+from fstpattern.corpus.phrases import value_at
 from fstpattern.kernels import Array, inlined, kernel
 from fstpattern.text.keys import MISSING
 from fstpattern.text.tokenized import Tokenized
@@ -12,7 +13,7 @@ from fstpattern.text.word_table import Words, WordTable
 from fstpattern.text.words import START_ID, Phrase
 
 # A word's roles, as bits.
-STARTS, ENDS, JOINS, CAPITAL, TITLE, TRAILER, OPENER = (1 << bit for bit in range(7))
+STARTS, ENDS, JOINS, CAPITAL, TITLE, TRAILER, OPENER, SENTENCE_START = (1 << bit for bit in range(8))
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Boundaries:
         for role, words in listed.items():
             ids = text.ids_of(words)
             roles[ids[ids != MISSING]] |= role
+        roles[START_ID] = SENTENCE_START
         return roles
 
     def classes_in(self, text: Tokenized) -> Array:
@@ -59,7 +61,7 @@ class Boundaries:
 
     def fits(self, phrase: Phrase) -> bool:
         """Whether the phrase, standing alone, is a name."""
-        words = sorted(set(phrase))
+        words = ["<s>", *sorted(set(phrase))]
         roles = self.roles_in(Words(words))[list(map(words.index, phrase))]
         is_name = roles[0] & STARTS and roles[-1] & ENDS and all(roles & (ENDS | JOINS)) and len(phrase) <= self.longest
         return bool(is_name) and (not self.is_strict or self.shapes[0].fits([phrase])[0])
@@ -83,24 +85,25 @@ def are_whole(tokens: Array, roles: Array, starts: Array, ends: Array) -> Array:
 @kernel
 def _check(tokens: Array, roles: Array, starts: Array, ends: Array, whole: Array) -> None:
     for span in range(len(starts)):
-        whole[span] = may_start(tokens, roles, starts[span]) & may_end(tokens, roles, starts[span], ends[span])
+        start, end = starts[span], ends[span]
+        first = (
+            value_at(tokens, roles, max(start - 2, 0)),
+            value_at(tokens, roles, start - 1),
+            value_at(tokens, roles, start),
+        )
+        last = value_at(tokens, roles, end - 2), value_at(tokens, roles, end - 1), value_at(tokens, roles, end)
+        whole[span] = may_start(first[0], first[1], first[2]) & may_end(last[0], last[1], last[2])
 
 
 @inlined
-def may_start(tokens: Array, roles: Array, start: int) -> bool:
-    before, first = role_at(tokens, roles, start - 1), role_at(tokens, roles, start)
-    follows_opener = (before & OPENER != 0) & (tokens[np.uint64(max(start - 2, 0))] == START_ID)
-    return bool((before & first & CAPITAL == 0) | (before & TITLE != 0) | follows_opener)
+def may_start(two_before: int, before: int, first: int) -> bool:
+    """From the roles of a name's first word and the two before it."""
+    follows_opener = (before & OPENER != 0) & (two_before & SENTENCE_START != 0)
+    return (before & first & CAPITAL == 0) | (before & TITLE != 0) | follows_opener
 
 
 @inlined
-def may_end(tokens: Array, roles: Array, start: int, end: int) -> bool:
-    last, after = role_at(tokens, roles, end - 1), role_at(tokens, roles, end)
-    is_opener = (last & OPENER != 0) & (end == start + 1) & (tokens[np.uint64(start - 1)] == START_ID)
-    return bool(((last & after & CAPITAL == 0) | (after & TRAILER != 0)) & (not is_opener))
-
-
-@inlined
-def role_at(tokens: Array, roles: Array, position: int) -> int:
-    role: int = roles[np.uint32(tokens[np.uint64(position)])]
-    return role
+def may_end(before_last: int, last: int, after: int) -> bool:
+    """From the roles of a name's last word and its neighbours. An opener alone is no name."""
+    is_no_opener = (last & OPENER == 0) | (before_last & SENTENCE_START == 0)
+    return ((last & after & CAPITAL == 0) | (after & TRAILER != 0)) & is_no_opener

@@ -30,7 +30,7 @@ def boundaries_like(seeds: Array, grammar: Grammar, shape: Shape, vocabulary: Vo
     capitalised, *others = grammar.shapes.values()
     boundaries = Boundaries((capitalised,), LONGEST_NAME)
     roles = boundaries.roles_in(vocabulary)
-    is_lower_case = (roles == 0) & (Boundaries(tuple(others), 1).roles_in(vocabulary) & ENDS > 0)
+    is_lower_case = (roles & (ENDS | JOINS) == 0) & (Boundaries(tuple(others), 1).roles_in(vocabulary) & ENDS > 0)
     if np.mean(is_lower_case[firsts] | is_lower_case[lasts]) >= _ENOUGH_SEEDS:
         # Any run of words could now be a name, so its length has to be held near the seeds'.
         longest = min(int(np.quantile(sizes, 0.9, method="higher")) + 1, LONGEST_NAME)
@@ -76,20 +76,20 @@ def with_neighbours(boundaries: Boundaries, samples: Sequence[Sample], vocabular
 
 def find_titles(names: Array, roles: Array) -> Array:
     """Whether each word is a title by the text's own evidence: the rest of a name after it is often a name too."""
-    table = key_table(row_keys(names))
-    long = names[np.count_nonzero(names, axis=1) > 2]
-    rows, places = np.nonzero(title_places(long, roles))
-    rest = np.take_along_axis(
-        np.pad(long, ((0, 0), (0, long.shape[1])))[rows], places[:, None] + 1 + np.arange(long.shape[1]), 1
-    )
-    words = long[rows, places]
-    stands_alone = look_up(table, row_keys(rest)) != MISSING
+    if names.shape[1] < 3:
+        return np.zeros(len(roles), np.bool_)
+    pairs, long = names[(names[:, 1] > 0) & (names[:, 2] == 0), :2], names[names[:, 2] > 0]
+    rows, places = title_places(long, roles)
+    words, rest = long[rows, places], long[rows[:, None], places[:, None] + [1, 2]]
+    stands_alone = look_up(key_table(row_keys(pairs)), row_keys(rest)) != MISSING
     titled, every = (np.bincount(some, minlength=len(roles)) for some in (words[stands_alone], words))
     return np.asarray((titled >= _TITLED_NAMES) & (titled >= TITLED_SHARE * every))
 
 
-def title_places(names: Array, roles: Array) -> Array:
-    """Where in each name a title could stand: at a capital before two more, which end the name."""
-    is_capital = roles[np.pad(names, ((0, 0), (0, 3)))] & CAPITAL > 0
-    is_last = np.pad(names, ((0, 0), (0, 3)))[:, 3:] == 0
-    return np.asarray(is_capital[:, :-3] & is_capital[:, 1:-2] & is_capital[:, 2:-1] & is_last)
+def title_places(names: Array, roles: Array) -> tuple[Array, Array]:
+    """The rows and columns at which a title could stand: a capital before two more, which end the name."""
+    rows, last = np.arange(len(names)), np.count_nonzero(names, axis=1) - 1
+    are_capitals = (last >= 2) & (roles[names[rows[:, None], (last[:, None] - [0, 1, 2]).clip(0)]] & CAPITAL > 0).all(
+        axis=1
+    )
+    return rows[are_capitals], last[are_capitals] - 2

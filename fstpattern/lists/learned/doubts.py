@@ -6,7 +6,7 @@ import numpy as np
 
 from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.kernels import Array, kernel
-from fstpattern.lists.learned.boundaries import CAPITAL, ENDS, JOINS
+from fstpattern.lists.learned.boundaries import ENDS, JOINS
 from fstpattern.lists.learned.boundary_learning import title_places
 from fstpattern.lists.learned.mentions import AFTER, BEFORE, Sample
 from fstpattern.text.keys import MISSING, key_table, look_up, row_keys
@@ -77,7 +77,7 @@ def _attachment(sample: Sample, roles: Array, before: Array, after: Array) -> Ar
     most = np.zeros(len(sample.names), np.int32)
     counts = np.zeros(len(roles), np.int32)
     for near, far, is_usual in ((BEFORE, BEFORE - 1, before), (AFTER, AFTER + 1, after)):
-        outside = is_usual & (roles & CAPITAL > 0)
+        outside = is_usual & (roles & ENDS > 0)
         _commonest_neighbour(sample.offsets, sample.windows, near, far, outside, roles, counts, most)
     return np.asarray(most / (sample.sizes + 0.5))
 
@@ -112,8 +112,10 @@ def _is_titled(names: Array, seed_count: int, roles: Array, is_title: Array, bef
     before, after = before.copy(), after.copy()
     leading = is_title.copy()
     before[names[:seed_count]] = after[names[:seed_count]] = leading[names[:seed_count]] = before[0] = after[0] = False
-    is_titled = (before[names[:, :-1]] & (names[:, 1:] > 0)).any(axis=1) | after[names[:, 1:]].any(axis=1)
-    return np.asarray(is_titled | (leading[names] & title_places(names, roles)).any(axis=1))
+    is_titled = np.asarray(((before[names[:, :-1]] & (names[:, 1:] > 0)) | after[names[:, 1:]]).any(axis=1))
+    rows, places = title_places(names, roles)
+    is_titled[rows] |= leading[names[rows, places]]
+    return is_titled
 
 
 def _likeness(names: Array, seed_count: int, vocabulary: Vocabulary) -> Array:

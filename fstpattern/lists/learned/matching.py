@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from fstpattern.corpus.corpus import Corpus, Stream
-from fstpattern.corpus.phrases import positions_of
+from fstpattern.corpus.phrases import positions_of, value_at
 from fstpattern.kernels import Array, inlined, kernel
-from fstpattern.lists.learned.boundaries import ENDS, JOINS, STARTS, may_end, may_start, role_at
+from fstpattern.lists.learned.boundaries import ENDS, JOINS, STARTS, may_end, may_start
 from fstpattern.lists.learned.contexts import COVERS, LEFT, RIGHT, SHAPES, Contexts, context_key
 from fstpattern.text.keys import FACTORS, MISSING, KeyTable, key_table, number_keys, number_of
 
 _PROBED_TOKENS = 600_000
-_SHARD_BITS, _SIEVE_BITS = 32, 18
+_SHARD_BITS, _SIEVE_BITS = 32, 17
+# What the sieve knows of a word is one integer: a byte of roles, a byte of shapes for each side, and a hash.
+_ALONE_AT, _HASH_AT = (8, 16), 24
 _SHAPE_BITS = (1 << np.arange(len(SHAPES))).astype(np.uint8)
 _LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(256)])
 _WITHOUT_PAIR = _SHAPE_BITS @ ~(COVERS[:, :-1] & COVERS[:, 1:])
@@ -58,19 +60,18 @@ class Matcher:
     """`contexts` are distinct, and `roles` are those of the corpus's words."""
 
     def __init__(self, contexts: Contexts, roles: Array, longest: int) -> None:
-        self._table, self._roles, self._longest = key_table(contexts.key), roles, longest
-        bits, covers = _SHAPE_BITS[contexts.shape], COVERS[contexts.shape]
+        self._table, self._longest = key_table(contexts.key), longest
+        hashes = (np.arange(len(roles), dtype=np.uint64) * FACTORS[0] >> np.uint64(_HASH_AT + 1)).astype(np.int64)
+        self._facts = hashes << _HASH_AT | roles
+        for place, shift in zip((LEFT - 1, LEFT), _ALONE_AT, strict=True):
+            (shape,) = np.flatnonzero(COVERS[:, place] & (SHAPES.sum(axis=1) == 1))
+            self._facts |= int(~_SHAPE_BITS[shape]) << shift
+            self._facts[contexts.words[contexts.shape == shape, place]] |= 255 << shift
         self._sieve = np.zeros(1 << _SIEVE_BITS, np.uint8)
         for place in range(LEFT + RIGHT - 1):
-            rows = covers[:, place] & covers[:, place + 1]
-            first, second = contexts.words[rows, place : place + 2].T.astype(np.uint64)
-            np.bitwise_or.at(self._sieve, _cell.py_func(place, first, second), bits[rows])  # type: ignore[attr-defined]
-        self._alone = np.full((2, len(roles)), 255, np.uint8)
-        """The same for the contexts that are one word, before the name or after it."""
-        for alone, place in zip(self._alone, (LEFT - 1, LEFT), strict=True):
-            (shape,) = np.flatnonzero(COVERS[:, place] & (SHAPES.sum(axis=1) == 1))
-            alone ^= _SHAPE_BITS[shape]
-            alone[contexts.words[contexts.shape == shape, place]] = 255
+            own = contexts.where(COVERS[contexts.shape, place] & COVERS[contexts.shape, place + 1])
+            cells = _cell.py_func(place, *self._facts[own.words[:, place : place + 2].T])  # type: ignore[attr-defined]
+            np.bitwise_or.at(self._sieve, cells, _SHAPE_BITS[own.shape])
 
     def estimate_matches(self, corpus: Corpus) -> Array:
         """About how often each context matches, judging by the start of each shard."""
@@ -84,29 +85,28 @@ class Matcher:
         return np.asarray(sum(corpus.each_stream("Weighing patterns", count)) / share)
 
     def match(self, corpus: Corpus) -> tuple[Array, Matches]:
-        """The distinct names that were found, as rows of ids, and their matches."""
+        """The distinct names that were found, as rows of ids, and a row for each match, for `merge_matches`."""
 
         def tally(stream: Stream) -> tuple[Array, ...]:
-            hits = self._find(stream, len(stream.tokens))
-            numbers, pairs = number_keys(_pair_keys(hits.name_key, hits.context))
-            start, end, context, name_key = (column[pairs] for column in hits)
+            start, end, context, name_key = self._find(stream, len(stream.tokens))
             name, firsts = number_keys(name_key)
             names = stream.rows(start[firsts], end[firsts], self._longest)
-            return names, name_key[firsts], name, context, np.bincount(numbers), locations(stream.shard, start)
+            return names, name_key[firsts], name, context, locations(stream.shard, start)
 
-        names, name_keys, name, *columns = zip(*corpus.each_stream("Matching patterns", tally), strict=True)
+        names, name_keys, name, context, first = zip(*corpus.each_stream("Matching patterns", tally), strict=True)
         numbers, firsts = number_keys(np.concatenate(name_keys))
         by_shard = np.split(numbers, np.cumsum(list(map(len, names)))[:-1])
-        matches = Matches(np.concatenate(list(map(np.take, by_shard, name))), *map(np.concatenate, columns))
-        return np.concatenate(names)[firsts], merge_matches(matches)
+        renamed = np.concatenate(list(map(np.take, by_shard, name)))
+        matches = Matches(renamed, np.concatenate(context), np.ones(len(renamed), np.uint8), np.concatenate(first))
+        return np.concatenate(names).take(firsts, axis=0), matches
 
     def _find(self, stream: Stream, until: int) -> _Hits:
         """Names grow by a word at a time. A sieve without branches rules out nearly all, and the rest are looked up."""
-        tokens, roles, alone = stream.tokens, self._roles[stream.ids], self._alone.take(stream.ids, axis=1)
-        starts = positions_of(tokens[:until], roles & STARTS > 0)
+        tokens, facts = stream.tokens, self._facts.take(stream.ids)
+        starts = positions_of(tokens[:until], facts & STARTS > 0)
         likely, shapes, levels = np.empty_like(starts), np.empty(len(starts), np.uint8), []
         for size in range(1, self._longest + 1):
-            passed, alive = _sift(tokens, stream.ids, roles, alone, self._sieve, size, starts, likely, shapes)
+            passed, alive = _sift(tokens, facts, self._sieve, size, starts, likely, shapes)
             room = int(np.bitwise_count(shapes[:passed]).sum())
             hits = _Hits(*(np.empty(room, kind) for kind in (np.int32, np.int32, np.int32, np.uint64)))
             count = _confirm(tokens, stream.ids, self._table, size, likely[:passed], shapes, hits)
@@ -127,39 +127,29 @@ def _pair_keys(name_keys: Array, contexts: Array) -> Array:
 
 
 @inlined
-def _cell(place: int, first: np.uint64, second: np.uint64) -> np.uint64:
+def _cell(place: int, first: int, second: int) -> int:
     """Where the sieve has a bit for each shape with a context that has these words at `place` and the next."""
-    cell: np.uint64 = (first * FACTORS[place] + second * FACTORS[-2]) >> np.uint64(64 - _SIEVE_BITS)
-    return cell
+    return (first >> _HASH_AT + 1 + 5 * place ^ second >> _HASH_AT) & (1 << _SIEVE_BITS) - 1
 
 
 @kernel
 def _sift(
-    tokens: Array,
-    ids: Array,
-    roles: Array,
-    alone: Array,
-    sieve: Array,
-    size: int,
-    starts: Array,
-    likely: Array,
-    shapes: Array,
+    tokens: Array, facts: Array, sieve: Array, size: int, starts: Array, likely: Array, shapes: Array
 ) -> tuple[int, int]:
     """Note the names of `size` words that may have a context. Those that can grow move to the front of `starts`."""
     passed = alive = 0
     for start in starts:
-        end = start + size
-        near = _around(tokens, start, end)
-        possible = alone[0, near[LEFT - 1]] & alone[1, near[LEFT]]
+        near = _around(tokens, facts, start, start + size)
+        possible = near[LEFT - 1] >> _ALONE_AT[0] & near[LEFT] >> _ALONE_AT[1] & 255
         for place in range(LEFT + RIGHT - 1):
-            cell = _cell(place, np.uint64(ids[near[place]]), np.uint64(ids[near[place + 1]]))
-            possible &= sieve[cell] | _WITHOUT_PAIR[place]
-        has_start = may_start(tokens, roles, start)
-        has_end = (role_at(tokens, roles, end - 1) & ENDS > 0) & may_end(tokens, roles, start, end)
+            possible &= sieve[np.uint64(_cell(place, near[place], near[place + 1]))] | _WITHOUT_PAIR[place]
+        has_start = may_start(near[LEFT - 2], near[LEFT - 1], value_at(tokens, facts, start))
+        last = value_at(tokens, facts, start + size - 1)
+        has_end = (last & ENDS != 0) & may_end(value_at(tokens, facts, start + size - 2), last, near[LEFT])
         likely[np.uint64(passed)], shapes[np.uint64(passed)] = start, possible
-        passed += has_start & has_end & (possible > 0)
+        passed += has_start & has_end & (possible != 0)
         starts[np.uint64(alive)] = start
-        alive += has_start & (roles[near[LEFT]] & (ENDS | JOINS) > 0)
+        alive += has_start & (near[LEFT] & (ENDS | JOINS) != 0)
     return passed, alive
 
 
@@ -169,9 +159,8 @@ def _confirm(tokens: Array, ids: Array, table: KeyTable, size: int, starts: Arra
     for name in range(len(starts)):
         start, name_key = starts[name], np.uint64(0)
         for place in range(size):
-            name_key += np.uint64(ids[tokens[start + place]]) * FACTORS[place]
-        near = _around(tokens, start, start + size)
-        words = ids[near[0]], ids[near[1]], ids[near[2]], ids[near[3]], ids[near[4]]
+            name_key += np.uint64(value_at(tokens, ids, start + place)) * FACTORS[place]
+        words = _around(tokens, ids, start, start + size)
         left = shapes[name]
         while left:
             shape, left = _LOWEST_BIT[left], left & (left - 1)
@@ -182,12 +171,12 @@ def _confirm(tokens: Array, ids: Array, table: KeyTable, size: int, starts: Arra
 
 
 @inlined
-def _around(tokens: Array, start: int, end: int) -> tuple[np.uint32, ...]:
-    """The tokens in a context's five places. Only the outer ones can lie beyond the shard."""
+def _around(tokens: Array, values: Array, start: int, end: int) -> tuple[int, int, int, int, int]:
+    """The values of the words in a context's five places. Only the outer ones can lie beyond the shard."""
     return (
-        np.uint32(tokens[np.uint64(max(start - 3, 0))]),
-        np.uint32(tokens[np.uint64(max(start - 2, 0))]),
-        np.uint32(tokens[np.uint64(start - 1)]),
-        np.uint32(tokens[np.uint64(end)]),
-        np.uint32(tokens[np.uint64(min(end + 1, len(tokens) - 1))]),
+        value_at(tokens, values, max(start - 3, 0)),
+        value_at(tokens, values, max(start - 2, 0)),
+        value_at(tokens, values, start - 1),
+        value_at(tokens, values, end),
+        value_at(tokens, values, min(end + 1, len(tokens) - 1)),
     )

@@ -1,12 +1,13 @@
 """An even, repeatable sample of each name's mentions, with the words around them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from fstpattern.corpus.corpus import Corpus, Stream
-from fstpattern.corpus.phrases import Trie, stacked
+from fstpattern.corpus.phrases import Trie, stacked, value_at
 from fstpattern.kernels import Array, kernel
 from fstpattern.lists.learned.boundaries import are_whole
 from fstpattern.text.keys import number_keys, row_keys
@@ -45,14 +46,13 @@ class Sample(NamedTuple):
 
 
 def sample_each(
-    corpus: Corpus, lists: Mapping[int, Array], most: int, roles: Array | None = None
-) -> Callable[[int], Sample]:
-    """`sample_mentions` for several lists of names in one pass. Returns what gives each list's sample."""
-    names = stacked(list(lists.values()))
+    corpus: Corpus, lists: Sequence[Array], most: int, roles: Array | None = None
+) -> list[Callable[[], Sample]]:
+    """`sample_mentions` for several lists of names in one pass. A call copies out each list's sample."""
+    names = stacked(lists)
     numbers, firsts = number_keys(row_keys(names))
     sample = sample_mentions(corpus, names[firsts], most, roles)
-    own = dict(zip(lists, np.split(numbers, np.cumsum(list(map(len, lists.values())))), strict=False))
-    return lambda number: sample.of(own[number])
+    return [partial(sample.of, own) for own in np.split(numbers, np.cumsum(list(map(len, lists)))[:-1])]
 
 
 def sample_mentions(corpus: Corpus, names: Array, most: int, roles: Array | None = None) -> Sample:
@@ -77,18 +77,15 @@ def sample_mentions(corpus: Corpus, names: Array, most: int, roles: Array | None
     start, name = np.concatenate(starts)[chosen], name[chosen]
     shard_ends = np.searchsorted(chosen, np.cumsum([0, *map(len, found)]))
     offsets = np.append(0, np.cumsum(np.bincount(name, minlength=len(names))))
-    rows = np.empty(len(name), np.int64)
-    _place(name, offsets[:-1].copy(), rows)
+    by_name = np.sort(name.astype(np.int64) << 32 | np.arange(len(name))) & 0xFFFFFFFF  # Quicker than a stable argsort.
 
-    def read(stream: Stream) -> tuple[Array, Array]:
+    def read(stream: Stream) -> Array:
         own = slice(*shard_ends[stream.shard : stream.shard + 2])
-        windows = np.empty((len(start[own]), 2 * REACH), np.int32)
-        _read_windows(stream.tokens, stream.ids, start[own], start[own] + sizes[name[own]], windows)
-        return rows[own], windows
+        part = np.empty((len(start[own]), 2 * REACH), np.int32)
+        _read_windows(stream.tokens, stream.ids, start[own], start[own] + sizes[name[own]], part)
+        return part
 
-    windows = np.empty((len(name), 2 * REACH), np.int32)
-    for places, part in corpus.each_stream("Reading contexts", read):
-        windows[places] = part
+    windows = np.concatenate(list(corpus.each_stream("Reading contexts", read))).take(by_name, axis=0)
     return Sample(names, occurrences, mentions, offsets, windows)
 
 
@@ -120,18 +117,14 @@ def _take_evenly(name: Array, is_eligible: Array, counts: Array, most: int, cred
 
 
 @kernel
-def _place(name: Array, next_row: Array, rows: Array) -> None:
-    for mention in range(len(name)):
-        rows[mention] = next_row[name[mention]]
-        next_row[name[mention]] += 1
-
-
-@kernel
 def _read_windows(tokens: Array, ids: Array, starts: Array, ends: Array, windows: Array) -> None:
     """A window stops at its sentence's markers, and repeats them."""
     for row in range(len(starts)):
-        before, after = np.uint64(starts[row] - 1), np.uint64(ends[row])
-        for step in range(REACH):
-            windows[row, BEFORE - step], windows[row, AFTER + step] = ids[tokens[before]], ids[tokens[after]]
-            before -= np.uint64(tokens[before] != START_ID)
-            after += np.uint64(tokens[after] != END_ID)
+        for step in range(REACH):  # These reads do not wait for one another, as they would if they stopped.
+            windows[row, BEFORE - step] = value_at(tokens, ids, max(starts[row] - 1 - step, 0))
+            windows[row, AFTER + step] = value_at(tokens, ids, min(ends[row] + step, len(tokens) - 1))
+    for row in range(len(starts)):
+        for step in range(1, REACH):
+            before, after = BEFORE - step, AFTER + step
+            windows[row, before] = START_ID if windows[row, before + 1] == START_ID else windows[row, before]
+            windows[row, after] = END_ID if windows[row, after - 1] == END_ID else windows[row, after]

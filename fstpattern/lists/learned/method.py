@@ -2,121 +2,85 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import TypeVar
+from operator import call
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from fstpattern.automata.scanner import Scanner
 from fstpattern.corpus.corpus import Corpus
-from fstpattern.corpus.phrases import stacked
+from fstpattern.corpus.parallel import ordered_map
 from fstpattern.kernels import Array
-from fstpattern.lists.learned import scoring
 from fstpattern.lists.learned.boundaries import Boundaries
-from fstpattern.lists.learned.boundary_learning import boundaries_like, find_openers, find_titles, with_neighbours
-from fstpattern.lists.learned.candidates import Ballot, count_votes
+from fstpattern.lists.learned.boundary_learning import boundaries_like
 from fstpattern.lists.learned.coordination import find_coordination
-from fstpattern.lists.learned.describing import Ranked, describe, without_names
+from fstpattern.lists.learned.describing import Described, describe, with_examples, without_names
 from fstpattern.lists.learned.doubts import find_doubts, find_nesting
 from fstpattern.lists.learned.known import Known, gather_known
-from fstpattern.lists.learned.mentions import Sample, sample_each
-from fstpattern.lists.learned.profiles import build_profiles
-from fstpattern.lists.learned.proposing import Proposals, match_contexts, propose, seed_contexts
-from fstpattern.lists.learned.scoring import Candidates, score_candidates
-from fstpattern.lists.learned.widening import is_open, widen
-from fstpattern.lists.learned.written import with_written
+from fstpattern.lists.learned.mentions import Sample
+from fstpattern.lists.learned.nominating import Nominated, nominate, sample_candidates
+from fstpattern.lists.learned.profiles import build_profiles, context_view, topic_view
+from fstpattern.lists.learned.scoring import CANDIDATES, Candidates, score_candidates
+from fstpattern.lists.learned.widening import OPEN_CANDIDATES, is_open, widen
 from fstpattern.lists.request import Request
 from fstpattern.lists.results import NameList
 
-SEED_MENTIONS, MENTIONS = 600, 120
-"""How many mentions are read: of a seed for its patterns, and of any name for its profile."""
-OPEN_CLASS_CANDIDATES = 40_000
 _CLASSES_AT_ONCE = 10
-
-Result = TypeVar("Result")
 
 
 def grow_with_learning(corpus: Corpus, request: Request) -> list[NameList]:
-    """Classes whose seeds are written alike share their boundaries, and each pass over the text."""
-    vocabulary = corpus.vocabulary
-    alike: dict[Boundaries, list[Known]] = defaultdict(list)
-    for label in request.seeds:
-        if request.entities[label]:
-            known = gather_known(label, request, vocabulary)
-            alike[boundaries_like(known.seeds.names, request.grammar, request.shapes[label], vocabulary)].append(known)
-    ranked: list[Ranked] = []
+    classes = [gather_known(label, request, corpus.vocabulary) for label in request.seeds if request.entities[label]]
+    described: list[Described] = []
     with threadpool_limits(1, "blas"):  # The last bits of a sum must not depend on the number of cores.
-        for boundaries, classes in alike.items():
-            for first in range(0, len(classes), _CLASSES_AT_ONCE):
-                ranked += _grow(corpus, request, classes[first : first + _CLASSES_AT_ONCE], boundaries)
-    lists = {each.label: each for each in describe(corpus, request, ranked)}
+        for first in range(0, len(classes), _CLASSES_AT_ONCE):
+            described += _grow(corpus, request, classes[first : first + _CLASSES_AT_ONCE])
+    lists = {each.label: each for each in with_examples(corpus, described)}
     return [lists.get(label) or without_names(label, request) for label in request.seeds]
 
 
-def _grow(corpus: Corpus, request: Request, classes: Sequence[Known], boundaries: Boundaries) -> list[Ranked]:
-    vocabulary = corpus.vocabulary
+def _grow(corpus: Corpus, request: Request, classes: Sequence[Known]) -> list[Described]:
+    """Classes whose seeds are written alike share their boundaries, and each pass over the text."""
+    alike: dict[Boundaries, list[Known]] = defaultdict(list)
+    for known in classes:
+        shape = request.shapes[known.label]
+        alike[boundaries_like(known.seeds.names, request.grammar, shape, corpus.vocabulary)].append(known)
+    most = max(CANDIDATES, request.top or 0)
+    nominated: list[Nominated] = []
+    samples: list[Callable[[], Sample]] = []
+    for boundaries, group in alike.items():
+        with_names = [each for each in nominate(corpus, request, group, boundaries) if len(each.ballot.names)]
+        nominated += with_names
+        samples += sample_candidates(corpus, with_names, most)
 
-    def for_each(step: str, function: Callable[[int], Result], numbers: Sequence[int]) -> dict[int, Result]:
-        return dict(zip(numbers, corpus.each(step, lambda n: function(numbers[n]), len(numbers)), strict=True))
+    def rank(number: int) -> Callable[[], Described]:
+        """An open class takes much memory and a pass of its own, so it is finished later, alone."""
+        each = nominated[number]
+        candidates = _study(each, samples[number](), corpus, jobs=corpus.jobs if len(nominated) == 1 else 1)
+        scores = score_candidates(candidates)
+        if is_open(scores, len(each.known.examples)):
+            first_scores = scores.score
+            return lambda: _widened(each, first_scores, max(most, OPEN_CANDIDATES), corpus, request)
+        described = describe(each, candidates, scores, request, corpus.vocabulary)
+        return lambda: described
 
-    every = range(len(classes))
-    seeds = _sample_seeds(corpus, classes)
-    boundaries = replace(with_neighbours(boundaries, seeds, vocabulary), openers=find_openers(vocabulary))
-    roles = boundaries.roles_in(vocabulary)
-    contexts = [seed_contexts(seeds[n], classes[n].seeds.entities, vocabulary) for n in every]
-    names, matches, own_contexts = match_contexts(corpus, contexts, roles, boundaries.longest)
-    is_title = find_titles(names, roles)
-
-    def nominate(n: int) -> tuple[Proposals, Ballot]:
-        proposals = propose(contexts[n], names, matches.renumbered(own_contexts[n]), vocabulary)
-        if acceptor := request.written.get(classes[n].label):
-            proposals = with_written(proposals, Scanner(acceptor, boundaries), corpus)
-        return proposals, count_votes(proposals, classes[n], vocabulary)
-
-    nominated = for_each("Inducing automata", nominate, every)
-
-    open_scores: dict[int, Array] = {}
-
-    def rank_best(most: int, numbers: Sequence[int]) -> dict[int, Ranked | None]:
-        """A class that turns out to be open gives None, and is widened when it comes again."""
-        pools = {n: _pool(classes[n], *nominated[n], most, corpus) for n in numbers}
-        sample_of = sample_each(corpus, pools, MENTIONS, roles)
-
-        def rank(n: int) -> Ranked | None:
-            known, (proposals, ballot), sample = classes[n], nominated[n], sample_of(n)
-            candidates = Candidates(
-                known,
-                build_profiles(sample, known.seed_count, vocabulary),
-                sample.sizes,
-                ballot.votes[: len(sample.names) - len(known.examples)],
-                find_doubts(sample, known.seed_count, roles, is_title, vocabulary),
-                find_coordination(sample, roles, vocabulary),
-                find_nesting(sample, known.seed_count, len(vocabulary)),
-            )
-            scores = score_candidates(candidates)
-            if n in open_scores:
-                scores = widen(candidates, scores, open_scores[n])
-            elif is_open(scores, len(known.examples)):
-                open_scores[n] = scores.score
-                return None
-            return Ranked.of(candidates, scores, sample, proposals, ballot, boundaries, request, vocabulary)
-
-        return for_each("Ranking names", rank, numbers)
-
-    usual = max(scoring.CANDIDATES, request.top or 0)
-    ranked = rank_best(usual, [n for n in every if len(nominated[n][1].names)])
-    for n in sorted(open_scores):  # One at a time, because each takes much memory.
-        ranked |= rank_best(max(usual, OPEN_CLASS_CANDIDATES), [n])
-    return list(filter(None, ranked.values()))
+    return list(map(call, list(corpus.each("Ranking names", rank, len(nominated)))))
 
 
-def _sample_seeds(corpus: Corpus, classes: Sequence[Known]) -> list[Sample]:
-    """With many seeds, fewer mentions of each will do."""
-    most = max(SEED_MENTIONS * 10 // max(10, min(len(known.seeds.names) for known in classes)), 20)
-    sample_of = sample_each(corpus, dict(enumerate(known.seeds.names for known in classes)), most)
-    return list(map(sample_of, range(len(classes))))
+def _widened(each: Nominated, first_scores: Array, most: int, corpus: Corpus, request: Request) -> Described:
+    (sample,) = sample_candidates(corpus, [each], most)
+    candidates = _study(each, sample(), corpus, corpus.jobs)
+    scores = widen(candidates, score_candidates(candidates), first_scores)
+    return describe(each, candidates, scores, request, corpus.vocabulary)
 
 
-def _pool(known: Known, proposals: Proposals, ballot: Ballot, most: int, corpus: Corpus) -> Array:
-    chosen = ballot.names[: most + min(ballot.written, OPEN_CLASS_CANDIDATES)]
-    return stacked([corpus.vocabulary.rows(known.examples), proposals.names[chosen]])
+def _study(each: Nominated, sample: Sample, corpus: Corpus, jobs: int | None) -> Candidates:
+    """All that scoring needs to know about the sampled names."""
+    vocabulary, known, roles, seeds = corpus.vocabulary, each.known, each.roles, each.known.seed_count
+    steps: list[Callable[[], Any]] = [
+        lambda: context_view(sample),
+        lambda: (topic_view(sample, vocabulary), find_coordination(sample, roles, vocabulary)),
+        lambda: find_doubts(sample, seeds, roles, each.is_title, vocabulary),
+    ]
+    contexts, (topic, coordination), doubts = ordered_map(call, steps, jobs)
+    profiles = build_profiles(contexts, topic, sample.names, seeds, vocabulary)
+    votes = each.ballot.votes[: len(sample.names) - len(known.examples)]
+    return Candidates(known, sample, profiles, votes, doubts, coordination, find_nesting(sample, seeds, len(roles)))

@@ -26,9 +26,7 @@ class Profiles(NamedTuple):
     views: dict[str, int]
     """Each view's number of columns."""
     context_keys: Array
-    """The key of each column of the first view."""
-    context_values: Array
-    """Each such column's mean entry, before rows are scaled to unit length."""
+    context_means: Array
 
     @property
     def view_of(self) -> Array:
@@ -36,22 +34,29 @@ class Profiles(NamedTuple):
         return np.repeat(np.eye(len(self.views), dtype=np.float32), list(self.views.values()), axis=0)
 
 
-def build_profiles(sample: Sample, seed_count: int, vocabulary: Vocabulary) -> Profiles:
-    contexts, keys, values = _contexts(sample)
-    topic, spelling = _topic(sample, vocabulary), _spelling(sample.names, vocabulary)
+class ContextView(NamedTuple):
+    features: csr_array
+    keys: Array
+    means: Array
+    """Each column's mean entry, before rows are scaled to unit length."""
+
+
+def build_profiles(
+    contexts: ContextView, topic: csr_array, names: Array, seed_count: int, vocabulary: Vocabulary
+) -> Profiles:
+    spelling = _spelling(names, vocabulary)
     # Spelling counts for more when the seeds share more of it than other names do.
     seeds = spelling[:seed_count].sum(axis=0)
     among_seeds = (seeds @ seeds - seed_count) / max(seed_count * (seed_count - 1), 1)
     excess = max(among_seeds - seeds @ spelling.mean(axis=0) / seed_count, 0)
     topic.data *= TOPIC_WEIGHT**0.5
     spelling.data *= (SPELLING_WEIGHT * (0.2 + 10 * excess) ** 0.5) ** 0.5
-    views = {"contexts": contexts, "topic": topic, "spelling": spelling}
-    return Profiles(
-        hstack(list(views.values()), "csr"), {name: view.shape[1] for name, view in views.items()}, keys, values
-    )
+    views = {"contexts": contexts.features, "topic": topic, "spelling": spelling}
+    widths = {name: view.shape[1] for name, view in views.items()}
+    return Profiles(hstack(list(views.values()), "csr"), widths, contexts.keys, contexts.means)
 
 
-def _contexts(sample: Sample) -> tuple[csr_array, Array, Array]:
+def context_view(sample: Sample) -> ContextView:
     """Weighted by smoothed pointwise mutual information. A context that only one name has just lengthens its row."""
     keys = context_keys(sample.windows).ravel()
     numbers, firsts = number_keys(keys)
@@ -62,10 +67,10 @@ def _contexts(sample: Sample) -> tuple[csr_array, Array, Array]:
     weighted, ones = with_entries(counts, entries), np.ones(len(sample.names), np.float32)
     means = (ones @ weighted) / (ones @ with_entries(counts, np.ones_like(entries)))
     unshared = sample.sizes * len(SHAPES) - counts.sum(axis=1)
-    return unit_rows(weighted, _UNSHARED_WEIGHT * unshared), keys[firsts[kept]], means
+    return ContextView(unit_rows(weighted, _UNSHARED_WEIGHT * unshared), keys[firsts[kept]], means)
 
 
-def _topic(sample: Sample, vocabulary: Vocabulary) -> csr_array:
+def topic_view(sample: Sample, vocabulary: Vocabulary) -> csr_array:
     """The words that are far commoner near the name than in the text at large."""
     shares = (vocabulary.occurrences / vocabulary.occurrences.sum()).astype(np.float32)
     counts, words = count_shared(sample.offsets * 2 * REACH, sample.windows.ravel(), shares < _COMMONEST_TOPIC_WORD)

@@ -16,7 +16,7 @@ from fstpattern.lists.learned.triggers import Induced, Side, induce_and_prune
 from fstpattern.text.keys import number_keys
 from fstpattern.text.words import Phrase
 
-MOST_MATCHES = 400_000
+MOST_MATCHES = 300_000
 """For each class. In a large text, this leaves out the contexts that are too common to say much."""
 MOST_PATHS = 1500
 

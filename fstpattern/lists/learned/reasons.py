@@ -58,7 +58,7 @@ class Reasons:
         is_stranger = self._scores.score < _CLEARLY_OUT
         is_stranger[: len(known.examples)] = np.arange(len(known.examples)) >= known.seed_count
         # A rare name is like a seed by chance, and a longer or shorter reading of a name tells nothing new.
-        is_telling = self._candidates.sample_sizes >= LEAST_MENTIONS
+        is_telling = self._candidates.sample.sizes >= LEAST_MENTIONS
         is_telling[self._candidates.nesting.outer[self._candidates.nesting.inner < known.seed_count]] = False
         telling, meanings = np.flatnonzero(is_telling[regression.rows]), []
         for seed in range(known.seed_count):

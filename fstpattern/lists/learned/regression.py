@@ -46,16 +46,17 @@ class Regression:
         """The weight of each feature."""
         return np.asarray(self._training.T @ self.coefficients(targets))
 
-    def predict(self, targets: Array) -> Array:
-        """A training row is predicted as if it had been left out."""
-        predicted = np.empty(targets.shape)
-        predicted[self._others] = self._rest @ self.weights(targets)
+    def predict(self, targets: Array, everywhere: bool = True) -> Array:
+        """A training row is predicted as if it had been left out. The others take far longer, and may be left at 0."""
+        predicted = np.zeros(targets.shape)
+        if everywhere:
+            predicted[self._others] = self._rest @ self.weights(targets)
         predicted[self.rows] = -((self._off_diagonal @ targets[self.rows].astype(np.float32)).T / self._diagonal).T
         return predicted
 
-    def pulls(self, groups: Sequence[Array]) -> Array:
+    def pulls(self, groups: Sequence[Array], everywhere: bool = True) -> Array:
         """A column for each group of training rows: the predictions if they shared one seed's target among them."""
         targets = np.zeros((len(self.places), len(groups)), np.float32)
         for column, rows in enumerate(groups):
             targets[rows, column] = 1 / len(rows)
-        return self.predict(targets)
+        return self.predict(targets, everywhere and bool(groups))

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from fstpattern.kernels import Array
 from fstpattern.lists.learned.doubts import Nesting
 from fstpattern.lists.learned.known import REJECTED, Known
+from fstpattern.lists.learned.mentions import Sample
 from fstpattern.lists.learned.profiles import Profiles
 from fstpattern.lists.learned.regression import Regression
 from fstpattern.lists.learned.rows import ranks_within
@@ -26,6 +27,7 @@ LEAST_PROMOTED, AT_CUT_OFF, MOST_IN_SIBLING = 0.4, 0.55, 0.9
 BEST_SEED_DISCOUNT, ANCHORING, COORDINATION_BONUS = 0.8, 0.2, 0.8
 VOTES, SAMPLE_SIZE, SPREAD, RIVALRY, SIBLINGS_IN_PROMOTION, SIBLINGS = 0.12, -0.05, -0.4, 1.0, 0.7, 0.5
 """The exponents of the factors on a name's strength."""
+_CLEAR_DROP, _LOWEST_DROP = 1.4, 0.3
 _SEED_GROUPS = 10
 
 COORDINATED = "listed beside other members"
@@ -37,8 +39,8 @@ class Candidates:
     """The rows are `known.examples` and then the new names, best-voted first."""
 
     known: Known
+    sample: Sample
     profiles: Profiles
-    sample_sizes: Array
     votes: Array
     """Of the new names only."""
     doubts: Mapping[str, Array]
@@ -90,21 +92,21 @@ def score_candidates(candidates: Candidates) -> Scores:
     targets, learned = given, consensus
     strength, factors = weigh(learned, targets)
     rows, shares = best_first(strength)
-    _, early_pulls = find_siblings(regression, rows[shares < MOST_IN_SIBLING], alone[:seeds])
+    _, early_pulls = find_siblings(regression, rows[shares < MOST_IN_SIBLING], alone[:seeds], everywhere=False)
     safety = _share(alone, early_pulls * seeds) ** SIBLINGS_IN_PROMOTION
     for done in range(1, ROUNDS + 1):
         rows, shares = best_first(strength * safety)
         count = min(done * PROMOTED_EACH_ROUND, len(new) // 3)
         targets = given.copy()
         targets[_spread_over_seeds(regression, rows, shares, seeds, count)] = PROMOTED_TARGET
-        learned = regression.predict(targets)
+        learned = regression.predict(targets, everywhere=done == ROUNDS)
         strength, factors = weigh(learned, targets)
 
     rows, _ = best_first(strength)
-    siblings, sibling_pulls = find_siblings(regression, rows[targets[rows] == 0], alone[:seeds])
+    siblings, sibling_pulls = find_siblings(regression, rows[targets[rows] == 0], alone[:seeds], everywhere=True)
     apart = _share(learned, sibling_pulls * GROUP_SIZE) ** SIBLINGS
     strength *= apart
-    odds = (strength / (AT_CUT_OFF * _typical(strength, seeds, first_new))) ** 3
+    odds = (strength / _cut_off(strength[first_new:], _typical(strength, seeds, first_new))) ** 3
     factors = {**candidates.doubts, **factors, NEAR_RIVAL: rivalry, NEAR_SIBLING: apart}
     both = {NEAR_RIVAL: rival_pulls, NEAR_SIBLING: sibling_pulls}
     nearest = {name: pulls.argmax(axis=1) for name, pulls in both.items() if pulls.size}
@@ -125,7 +127,7 @@ def _prior(candidates: Candidates) -> Array:
 
     A name with one mention can resemble the seeds by chance, and a common one resembles everything a little.
     """
-    sizes = candidates.sample_sizes
+    sizes = candidates.sample.sizes
     prior = np.prod(list(candidates.doubts.values()), axis=0) * sizes / (sizes + 0.5) * (sizes + 1.0) ** SAMPLE_SIZE
     votes = candidates.votes
     prior[len(prior) - len(votes) :] *= (votes / np.median(np.sort(votes)[-100:])) ** VOTES
@@ -168,6 +170,15 @@ def _share(own: Array, pulls: Array) -> Array:
 
 def _coordination(links: csr_array, is_member: Array) -> Array:
     return np.asarray(1 + COORDINATION_BONUS * (links @ is_member) / (links.sum(axis=1) + 1.5))
+
+
+def _cut_off(strength: Array, typical: float) -> float:
+    """`AT_CUT_OFF` of a typical member's strength, or the middle of a clear drop that lies near there."""
+    ordered = -np.sort(-np.append(strength, 0)) / typical
+    upper, lower = ordered[:-1].clip(max=1), ordered[1:].clip(min=_LOWEST_DROP)
+    drop = np.argmax(upper / lower)
+    is_clear = upper[drop] >= _CLEAR_DROP * lower[drop]
+    return typical * float(np.sqrt(upper[drop] * lower[drop]) if is_clear else AT_CUT_OFF)
 
 
 def _typical(strength: Array, seeds: int, first_new: int) -> float:

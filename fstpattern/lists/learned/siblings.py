@@ -10,7 +10,9 @@ from fstpattern.lists.learned.regression import Regression
 RUNNERS_UP, MOST_SIBLINGS, GROUP_SIZE = 200, 12, 13
 
 
-def find_siblings(regression: Regression, runners_up: Array, held_out: Array) -> tuple[list[Array], Array]:
+def find_siblings(
+    regression: Regression, runners_up: Array, held_out: Array, everywhere: bool
+) -> tuple[list[Array], Array]:
     """Groups of training rows, each with its most central row first, and their `Regression.pulls`.
 
     `held_out` is each seed's prediction from the other seeds. A group that draws two seeds more than that is
@@ -24,6 +26,6 @@ def find_siblings(regression: Regression, runners_up: Array, held_out: Array) ->
         members = np.argsort(-among[centre], kind="stable")[:GROUP_SIZE]
         groups.append(regression.rows[left[members]])
         left = np.delete(left, members)
-    pulls, seeds = regression.pulls(groups), len(held_out)
-    is_sibling = np.count_nonzero(pulls[:seeds] * seeds > held_out[:, None], axis=0) < max(2, seeds / 10)
+    pulls, seeds = regression.pulls(groups, everywhere), len(held_out)
+    is_sibling = np.count_nonzero(pulls[:seeds] * seeds > held_out[:, None], axis=0) < max(2, seeds / 50)
     return list(compress(groups, is_sibling)), pulls[:, is_sibling]

@@ -1,13 +1,14 @@
 """A class's table of patterns: their learned weights, and what they extract."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from fstpattern.kernels import Array
 from fstpattern.lists.learned.contexts import NO_CONTEXT
-from fstpattern.lists.learned.known import Named
+from fstpattern.lists.learned.known import Known, Named
 from fstpattern.lists.learned.profiles import Profiles
 from fstpattern.lists.learned.proposing import Proposals
-from fstpattern.lists.learned.scoring import Scores
 from fstpattern.lists.results import Pattern, plain_number
 from fstpattern.text.keys import MISSING, key_table, look_up
 
@@ -16,17 +17,44 @@ LEAST_WEIGHT = 0.001
 """A pattern that scored 0 would not match, yet it may be all that a name has."""
 
 
-def pattern_weights(proposals: Proposals, profiles: Profiles, scores: Scores) -> Array:
+class PathFacts(NamedTuple):
+    """By path."""
+
+    weights: Array
+    seeds: Array
+    rivals: Array
+    vouching: Array
+    """How sure a match makes us. A written weight of 1 gives even odds, and rivals among its names lower them."""
+
+    @classmethod
+    def of(cls, proposals: Proposals, keys: Array, known: Known, profiles: Profiles, weights: Array) -> "PathFacts":
+        """`keys` are those of the proposals' names, and `weights` are the regression's."""
+        seeds, rivals = (
+            _count_known(proposals, keys, known.seeds),
+            _count_known(proposals, keys, known.rivals, known.rejected),
+        )
+        odds = proposals.written * (seeds + 1) / (seeds + 1 + 2 * rivals)
+        vouching = odds / (1 + odds)
+        return cls(np.maximum(_learned_weights(proposals, profiles, weights), vouching), seeds, rivals, vouching)
+
+    def vouching_for(self, proposals: Proposals) -> Array:
+        """By name: that of its best path."""
+        best = np.zeros(len(proposals.names))
+        np.maximum.at(best, proposals.matches.name, self.vouching[proposals.matches.context])
+        return best
+
+
+def _learned_weights(proposals: Proposals, profiles: Profiles, of_features: Array) -> Array:
     """What each path adds to a candidate that has it, on average, as a share of what the best path adds."""
     paths = look_up(key_table(proposals.keys[proposals.keys != NO_CONTEXT]), profiles.context_keys)
     columns = np.flatnonzero(paths != MISSING)
     weights = np.zeros(len(proposals.paths))
-    weights[paths[columns]] = scores.weights[columns] * profiles.context_values[columns]
+    weights[paths[columns]] = of_features[columns] * profiles.context_means[columns]
     return np.asarray((weights / weights.max(initial=1e-12)).round(3).clip(LEAST_WEIGHT))
 
 
-def count_known(proposals: Proposals, keys: Array, *groups: Named) -> Array:
-    """How many distinct entities of these groups each path extracts. `keys` are those of the proposals' names."""
+def _count_known(proposals: Proposals, keys: Array, *groups: Named) -> Array:
+    """How many distinct entities of these groups each path extracts."""
     matches, counts = proposals.matches, np.zeros(len(proposals.paths), np.int64)
     for group in groups:
         places = group.find(keys)[matches.name]
@@ -36,11 +64,9 @@ def count_known(proposals: Proposals, keys: Array, *groups: Named) -> Array:
     return counts
 
 
-def pattern_table(
-    proposals: Proposals, used: Array, weights: Array, seeds: Array, rivals: Array, members: Array
-) -> list[Pattern]:
+def pattern_table(proposals: Proposals, facts: PathFacts, used: Array, members: Array) -> list[Pattern]:
     """The `used` paths and the surest others, best first. `members` are the seeds and the names past the cut-off."""
-    matches, size = proposals.matches, len(proposals.paths)
+    matches, size, (weights, seeds, rivals, _) = proposals.matches, len(proposals.paths), facts
     is_member = np.zeros(len(proposals.names))
     is_member[members] = 1
     right, fillers, times = (

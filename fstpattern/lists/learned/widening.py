@@ -14,6 +14,7 @@ from fstpattern.lists.results import CUT_OFF
 
 OPEN_FROM = 250
 """A class is open if this many names pass the cut-off."""
+OPEN_CANDIDATES = 40_000
 CORE, AT_LARGE, STEPS = 400, 1300, 4
 AT_EDGE = 0.5
 """The fit at the cut-off, as a share of the core's."""
@@ -28,7 +29,7 @@ def is_open(scores: Scores, first_new: int) -> bool:
 
 def widen(candidates: Candidates, scores: Scores, earlier: Array) -> Scores:
     """`earlier` has the scores that the first rows got when they were the only candidates. Their best stay in front."""
-    known, sizes = candidates.known, candidates.sample_sizes
+    known, sizes = candidates.known, candidates.sample.sizes
     first_new, size = len(known.examples), len(sizes)
     best_first = first_new + np.argsort(-scores.score[first_new:], kind="stable")
     core = best_first[:CORE:2]

@@ -1,4 +1,4 @@
-"""Let the patterns that a user wrote propose names too, and vouch for them."""
+"""Let the patterns that a user wrote propose names too."""
 
 import numpy as np
 
@@ -50,9 +50,3 @@ def with_written(proposals: Proposals, scanner: Scanner, corpus: Corpus) -> Prop
         every[firsts],
         merge_matches(matches._replace(name=name[matches.name])),
     )
-
-
-def vouching(written: Array, seeds: Array, rivals: Array) -> Array:
-    """How sure a match of each path makes us. A weight of 1 gives even odds, and rivals among its names lower them."""
-    odds = written * (seeds + 1) / (seeds + 1 + 2 * rivals)
-    return np.asarray(odds / (1 + odds))
