@@ -97,7 +97,8 @@ def robustness(bench: Bench) -> None:
     lines = (bench.data / "bench/gold/drugs_drugbank.tsv").read_text("utf-8").splitlines()
     half = [line.split("\t")[0].lower() for line in random.Random(0).sample(lines, len(lines) // 2)]
     figures = (bench.mean_precision("biomed", {"drugs": drugs._replace(seeds=seeds)}) for seeds in (drugs.seeds, half))
-    print_row(f"\nDrugs from 10 seeds, and from {len(half)}", *figures)
+    print()
+    print_row(f"Drugs from 10 seeds, and from {len(half)}", *figures)
 
 
 def _precision_recall(bench: Bench, names: Any, task: Class) -> tuple[float, float]:
@@ -144,7 +145,7 @@ def ablation(bench: Bench) -> None:
         "The automata's votes alone": (method, "score_candidates", by_votes),
         "No promotion": (scoring, "ROUNDS", 0),
         "No siblings": (siblings, "MOST_SIBLINGS", 0),
-        "No coordination": (scoring, "COORDINATION_BONUS", 0),
+        "No coordination": (scoring, "_company", lambda _, is_member: {"none": np.ones(len(is_member))}),
         "No topic": (profiles, "TOPIC_WEIGHT", 0),
         "No spelling": (profiles, "SPELLING_WEIGHT", 0),
         "No doubts about boundaries": (method, "find_doubts", no_doubts),

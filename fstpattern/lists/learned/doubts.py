@@ -1,5 +1,6 @@
 """Signs that a candidate is not a whole, new name. Each is a factor on its score, under the words that explain it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +19,8 @@ RIVALLED = "its mentions are better read as a longer or shorter name"
 UNLIKE_SEEDS = "not written as the seeds are"
 _TITLE_SHARE, _TITLED_FACTOR = 0.02, 0.3
 PADDED_FACTORS, RIVALLED_FACTOR = (1, 0.75, 0.2), 0.2
-WHOLENESS, LENGTH, LETTERS = 0.2, 0.1, 0.2
-"""The exponents of three factors."""
+WHOLENESS, LENGTH, JOINED, LETTERS = 0.2, 0.1, 0.1, 0.2
+"""The exponents of the factors."""
 
 
 class Nesting(NamedTuple):
@@ -43,6 +44,10 @@ class Nesting(NamedTuple):
         return {PADDED: padded, RIVALLED: rivalled}
 
 
+def product(factors: Mapping[str, Array]) -> Array:
+    return np.asarray(np.prod(list(factors.values()), axis=0))
+
+
 def find_doubts(
     sample: Sample, seed_count: int, roles: Array, is_title: Array, vocabulary: Vocabulary
 ) -> dict[str, Array]:
@@ -53,7 +58,7 @@ def find_doubts(
     return {
         PIECE: (1 - _attachment(sample, roles, before | is_title, after) ** 2) ** 2 * whole,
         TITLED: np.where(is_titled, _TITLED_FACTOR, 1),
-        UNLIKE_SEEDS: _likeness(sample.names, seed_count, vocabulary),
+        UNLIKE_SEEDS: _likeness(sample.names, seed_count, roles, vocabulary),
     }
 
 
@@ -118,15 +123,20 @@ def _is_titled(names: Array, seed_count: int, roles: Array, is_title: Array, bef
     return is_titled
 
 
-def _likeness(names: Array, seed_count: int, vocabulary: Vocabulary) -> Array:
-    """By the share of seeds that agree with a name: in having one word or more, and in their kinds of letter."""
+def _likeness(names: Array, seed_count: int, roles: Array, vocabulary: Vocabulary) -> Array:
+    """By the share of seeds that agree with a name in having several words, a joining word, and its kinds of letter."""
     sizes = np.count_nonzero(names, axis=1)
     first, last = names[:, 0], names[np.arange(len(names)), sizes - 1]
     words, numbers = np.unique(last, return_inverse=True)
     spelled = [vocabulary.words[word] for word in words.tolist()]
     letters = np.array([2 * word.isupper() + word.isalpha() for word in spelled])[numbers]
+    is_joined = np.asarray(((roles[names] & JOINS > 0) & (names != vocabulary.ids_of("-"))).any(axis=1))
     likeness = np.ones(len(names))
-    for kinds, power in (((sizes > 1).astype(int), LENGTH), (2 * letters + vocabulary.has_capital[first], LETTERS)):
+    for kinds, power in (
+        ((sizes > 1).astype(int), LENGTH),
+        (is_joined.astype(int), JOINED),
+        (2 * letters + vocabulary.has_capital[first], LETTERS),
+    ):
         seeds = np.bincount(kinds[:seed_count], minlength=8) + max(1, seed_count / 10)
         likeness *= (seeds[kinds] / seeds.max()) ** power
     return likeness

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from fstpattern.kernels import Array
-from fstpattern.lists.learned.doubts import Nesting
+from fstpattern.lists.learned.coordination import Coordination
+from fstpattern.lists.learned.doubts import Nesting, product
 from fstpattern.lists.learned.known import REJECTED, Known
 from fstpattern.lists.learned.mentions import Sample
 from fstpattern.lists.learned.profiles import Profiles
@@ -24,13 +25,14 @@ PROMOTED_TARGET, REJECTED_TARGET = 0.4, -0.3
 """A seed's target is 1, and that of any other name 0."""
 LEAST_PROMOTED, AT_CUT_OFF, MOST_IN_SIBLING = 0.4, 0.55, 0.9
 """Strengths, as shares of a typical member's."""
-BEST_SEED_DISCOUNT, ANCHORING, COORDINATION_BONUS = 1.0, 0.25, 0.7
-VOTES, SAMPLE_SIZE, SPREAD, RIVALRY, SIBLINGS_IN_PROMOTION, SIBLINGS = 0.12, -0.05, -0.4, 1.0, 0.7, 0.5
+BEST_SEED_DISCOUNT, ANCHORING, COORDINATION_BONUS, PLACING_PENALTY = 1.0, 0.25, 0.7, 0.7
+VOTES, SAMPLE_SIZE, SPREAD, RIVALRY, SIBLINGS_IN_PROMOTION, SIBLINGS = 0.12, -0.05, -0.3, 1.0, 0.7, 0.5
 """The exponents of the factors on a name's strength."""
 _CLEAR_DROP, _LOWEST_DROP = 1.4, 0.3
 _SEED_GROUPS = 10
 
 COORDINATED = "listed beside other members"
+PLACED = "placed in a member, as in 'Lima, Peru'"
 NEAR_RIVAL, NEAR_SIBLING = "close to a rival", "close to a sibling"
 
 
@@ -44,7 +46,7 @@ class Candidates:
     votes: Array
     """Of the new names only."""
     doubts: Mapping[str, Array]
-    coordination: csr_array
+    coordination: Coordination
     nesting: Nesting
 
 
@@ -79,10 +81,10 @@ def score_candidates(candidates: Candidates) -> Scores:
     prior *= regression.spread**SPREAD * rivalry
 
     def weigh(learned: Array, targets: Array) -> tuple[Array, dict[str, Array]]:
-        coordinated = _coordination(candidates.coordination, is_member=targets > 0)
-        strength = learned.clip(0) ** (1 - ANCHORING) * consensus**ANCHORING * prior * coordinated
+        factors = _company(candidates.coordination, is_member=targets > 0)
+        strength = learned.clip(0) ** (1 - ANCHORING) * consensus**ANCHORING * prior * product(factors)
         nested = candidates.nesting.factors(strength, seeds, first_new)
-        return strength * np.prod(list(nested.values()), axis=0), {**nested, COORDINATED: coordinated}
+        return strength * product(nested), factors | nested
 
     def best_first(strength: Array) -> tuple[Array, Array]:
         """The shortlist's new rows, and their strengths as shares of a typical member's."""
@@ -128,7 +130,7 @@ def _prior(candidates: Candidates) -> Array:
     A name with one mention can resemble the seeds by chance, and a common one resembles everything a little.
     """
     sizes = candidates.sample.sizes
-    prior = np.prod(list(candidates.doubts.values()), axis=0) * sizes / (sizes + 0.5) * (sizes + 1.0) ** SAMPLE_SIZE
+    prior = product(candidates.doubts) * sizes / (sizes + 0.5) * (sizes + 1.0) ** SAMPLE_SIZE
     votes = candidates.votes
     prior[len(prior) - len(votes) :] *= (votes / np.median(np.sort(votes)[-100:])) ** VOTES
     return np.asarray(prior)
@@ -168,8 +170,13 @@ def _share(own: Array, pulls: Array) -> Array:
     return np.asarray(own / (own + pulls.max(axis=1, initial=0)))
 
 
-def _coordination(links: csr_array, is_member: Array) -> Array:
-    return np.asarray(1 + COORDINATION_BONUS * (links @ is_member) / (links.sum(axis=1) + 1.5))
+def _company(coordination: Coordination, is_member: Array) -> dict[str, Array]:
+    """A name that is listed with members is one. A name that is placed in them, as a city is in a country, is not."""
+    listed, placed_in = coordination
+    return {
+        COORDINATED: 1 + COORDINATION_BONUS * (listed @ is_member) / (listed.sum(axis=1) + 1.5),
+        PLACED: 1 - PLACING_PENALTY * np.minimum(4 * (placed_in @ is_member), 1),
+    }
 
 
 def _cut_off(strength: Array, typical: float) -> float:

@@ -7,9 +7,9 @@ learns to tell them from names at large, and takes in what it accepts.
 import numpy as np
 
 from fstpattern.kernels import Array
-from fstpattern.lists.learned.doubts import PADDED
+from fstpattern.lists.learned.doubts import PADDED, product
 from fstpattern.lists.learned.regression import Regression
-from fstpattern.lists.learned.scoring import COORDINATED, NEAR_SIBLING, Candidates, Scores
+from fstpattern.lists.learned.scoring import COORDINATED, NEAR_SIBLING, PLACED, Candidates, Scores
 from fstpattern.lists.results import CUT_OFF
 
 OPEN_FROM = 250
@@ -36,8 +36,10 @@ def widen(candidates: Candidates, scores: Scores, earlier: Array) -> Scores:
     at_large = np.arange(first_new, size, size // AT_LARGE + 1)
     regression = Regression(candidates.profiles.features, np.union1d(np.append(np.arange(first_new), core), at_large))
     # In an open class, what looked like siblings are members. A padded name counts against itself twice.
-    factors = {name: factor for name, factor in scores.factors.items() if name not in (COORDINATED, NEAR_SIBLING)}
-    doubts = np.prod(list(factors.values()), axis=0) * factors[PADDED] * sizes / (sizes + 0.2)
+    factors = {
+        name: factor for name, factor in scores.factors.items() if name not in (COORDINATED, PLACED, NEAR_SIBLING)
+    }
+    doubts = product(factors) * factors[PADDED] * sizes / (sizes + 0.2)
     first_odds = _odds(scores.score)
     targets = np.zeros(size)
     targets[: known.seed_count] = targets[core] = 1
