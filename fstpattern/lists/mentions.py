@@ -13,7 +13,7 @@ from fstpattern.automata.shapes import SlotFiller
 from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.kernels import Array
 from fstpattern.lists.overlaps import keep_disjoint
-from fstpattern.lists.results import CUT_OFF, NameList, Pattern
+from fstpattern.lists.results import CUT_OFF, TRUSTED_PRECISION, NameList, Pattern
 from fstpattern.text.documents import DocumentId
 from fstpattern.text.spans import span_keys
 from fstpattern.text.tokenized import Tokenized
@@ -34,14 +34,14 @@ class Mention(NamedTuple):
 
 
 TURNED_DOWN, MEMBER, LISTED, NEW = range(-1, 3)
-_LEAST_PRECISION = 0.6
 
 
 class Standing(NamedTuple):
     """What a learned run knows of names. One that it never judged needs a pattern that it can trust."""
 
     names: Mapping[str, int]
-    doubtful: frozenset[Phrase]
+    precisions: Mapping[Phrase, float]
+    """Of the patterns that the run judged. A user's own are trusted."""
 
     @classmethod
     def of(cls, names: NameList) -> "Standing":
@@ -49,13 +49,16 @@ class Standing(NamedTuple):
         standing |= {name.name: MEMBER if name.score >= CUT_OFF else LISTED for name in names.names}
         standing |= dict.fromkeys(names.deleted | names.rejected, TURNED_DOWN)
         standing |= {spelling: MEMBER for seed in names.seeds for spelling in seed.spellings}
-        judged = (each for each in names.patterns if each.precision is not None and not each.written)
-        return cls(standing, frozenset(each.path for each in judged if (each.precision or 0) < _LEAST_PRECISION))
+        judged = (each for each in names.patterns if not each.written)
+        return cls(standing, {each.path: each.precision for each in judged if each.precision is not None})
 
     def of_matches(self, text: Tokenized, matches: Matches, paths: Sequence[Phrase], path: Array) -> Array:
         numbers, phrases = text.phrases(matches.name_start, matches.name_end)
         standing = np.array([self.names.get(spell(phrase), NEW) for phrase in phrases], np.int64)[numbers]
-        is_doubtful = np.array([each in self.doubtful for each in paths], np.bool_)[path]
+        precision = np.array([self.precisions.get(each, math.inf) for each in paths], float)[path]
+        # The run judged each pattern as it stands, so "in <ENT>" says nothing sure of "in the X".
+        is_loose = (matches.slot_start < matches.name_start) | (matches.name_end < matches.slot_end)
+        is_doubtful = (precision < TRUSTED_PRECISION) | (is_loose & (precision <= 1))
         return np.where(is_doubtful & (standing == NEW), TURNED_DOWN, standing)
 
 

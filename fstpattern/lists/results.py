@@ -19,6 +19,8 @@ from fstpattern.text.words import Phrase
 
 CUT_OFF = 0.5
 """The least learned score of a name that is taken to be in its class."""
+TRUSTED_PRECISION = 0.6
+"""The least precision of a pattern that `apply` takes a new name from."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,13 +14,15 @@ from fstpattern.lists.learned.matching import split_locations
 from fstpattern.lists.learned.nominating import Nominated
 from fstpattern.lists.learned.reasons import Reasons
 from fstpattern.lists.learned.scoring import Candidates, Scores
-from fstpattern.lists.learned.table import PathFacts, pattern_table
+from fstpattern.lists.learned.table import PathFacts, pattern_table, trusted_names
 from fstpattern.lists.learned.triggers import useful_automata
 from fstpattern.lists.quoting import quote
 from fstpattern.lists.request import Request
 from fstpattern.lists.results import CUT_OFF, Name, NameList, SeedReport, Written
 from fstpattern.text.keys import row_keys
 from fstpattern.text.words import Phrase, spell
+
+_FEW_VOTES = "too few patterns extract it"
 
 
 class Described(NamedTuple):
@@ -54,6 +56,10 @@ def describe(
     ]
     doubts = zip(rest.tolist(), reasons.chief_doubts(first_new + rest), strict=True)
     seed_places = {phrase: len(listed) + n for n, phrase in enumerate(vocabulary.phrases(proposals.names[seeds]))}
+    passed_over = {spelled[first_new + new]: (rounded[new], doubt) for new, doubt in doubts}
+    # On this text, `apply` must not take for new a name that the run saw and did not judge worth a look.
+    unjudged = np.setdiff1d(trusted_names(proposals, table), np.append(pool, seeds))
+    passed_over |= dict.fromkeys(map(spell, vocabulary.phrases(proposals.names[unjudged])), (0.0, _FEW_VOTES))
     acceptor = request.written.get(known.label)
     whole = NameList(
         known.label,
@@ -64,7 +70,7 @@ def describe(
         request.shapes[known.label],
         written=Written.of(acceptor, table) if acceptor else None,
         boundaries=nominated.boundaries,
-        passed_over={spelled[first_new + new]: (rounded[new], doubt) for new, doubt in doubts},
+        passed_over=passed_over,
     )
     return Described(whole, evidence)
 

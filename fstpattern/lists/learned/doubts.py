@@ -35,11 +35,13 @@ class Nesting(NamedTuple):
 
     def factors(self, strength: Array, seed_count: int, first_new: int) -> dict[str, Array]:
         """Lower the worse of two readings, and a name for each better one that it holds, as "Peru and Chile" does."""
-        strength = np.append(np.full(seed_count, np.inf), strength[seed_count:])
         is_inner_better = strength[self.inner] > strength[self.outer]
-        parts = np.bincount(self.outer[self.is_padded & is_inner_better], minlength=len(strength))
+        parts = np.bincount(
+            self.outer[self.is_padded & (is_inner_better | (self.inner < seed_count))], minlength=len(strength)
+        )
         padded, rivalled = np.take(PADDED_FACTORS, parts, mode="clip"), np.ones(len(strength))
-        rivalled[np.where(is_inner_better, self.outer, self.inner)[self.is_same]] = RIVALLED_FACTOR
+        is_inner_meant = (self.inner < seed_count) | (is_inner_better & (self.outer >= first_new))
+        rivalled[np.where(is_inner_meant, self.outer, self.inner)[self.is_same]] = RIVALLED_FACTOR
         padded[:first_new] = rivalled[:first_new] = 1
         return {PADDED: padded, RIVALLED: rivalled}
 

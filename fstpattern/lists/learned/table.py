@@ -1,5 +1,6 @@
 """A class's table of patterns: their learned weights, and what they extract."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from fstpattern.lists.learned.contexts import NO_CONTEXT
 from fstpattern.lists.learned.known import Known, Named
 from fstpattern.lists.learned.profiles import Profiles
 from fstpattern.lists.learned.proposing import Proposals
-from fstpattern.lists.results import Pattern, plain_number
+from fstpattern.lists.results import TRUSTED_PRECISION, Pattern, plain_number
 from fstpattern.text.keys import MISSING, key_table, look_up
 
 _FURTHER_PATTERNS = 200
@@ -88,3 +89,10 @@ def pattern_table(proposals: Proposals, facts: PathFacts, used: Array, members: 
         )
         for path in used.tolist()
     ]
+
+
+def trusted_names(proposals: Proposals, table: Sequence[Pattern]) -> Array:
+    """The names that the table's most precise patterns extract."""
+    trusted = {pattern.path for pattern in table if (pattern.precision or 0) >= TRUSTED_PRECISION}
+    is_trusted = np.array([path in trusted for path in proposals.paths], np.bool_)
+    return np.asarray(proposals.matches.name[is_trusted[proposals.matches.context]])
