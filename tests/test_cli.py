@@ -109,6 +109,15 @@ def test_help_loads_no_heavy_library(command):
     assert "typer" in imports and not any(name in imports for name in ("numpy", "numba", "pynini"))
 
 
+def test_rejecting_a_name_and_asking_why_it_is_gone(command, tmp_path):
+    (tmp_path / "no.txt").write_text("Kenya\n")
+    assert "Kenya" not in command("expand", NEWS, "--seeds", SEEDS, "--reject", "no.txt", "-o", "run").stdout
+    asked = command("explain", "run", "Kenya")
+    assert (asked.returncode, "country: You rejected it." in asked.stdout) == (0, True)
+    assert "Most like the seeds" in command("explain", "run", "Nairobi").stdout
+    assert command("explain", "run", "Zembla").returncode == 1
+
+
 def test_the_demo(command, tmp_path):
     printed = command("demo").stdout
     countries, states, virtues = printed.split("\n\n")[1:4]

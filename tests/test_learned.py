@@ -87,9 +87,9 @@ def test_an_open_class_yields_thousands():
     people = [f"{random.Random(name).choice(first)} {name}" for name in last]
     frames = ["Yesterday {} said no.", "They thanked {} warmly.", "{} was born there.", "It upset {}, who left."]
     firms = ["Shares in {} fell.", "Yesterday {} said no.", "It bought {} for cash."]
-    text = planted_text({"person": (people, frames), "firm": (invented(4000, seed=3), firms)}, mentions=4)
+    text = planted_text({"person": (people, frames), "firm": (invented(4000, seed=3), firms)}, mentions=12)
     found = names_of(grow(text, people[:10]))
-    assert len(found) > 2000 and len(set(found) & set(people)) > 0.98 * len(found)
+    assert len(found) > 3000 and len(set(found) & set(people)) > 0.98 * len(found)
 
 
 def test_an_ambiguous_seed_is_pointed_out_and_does_not_derail_its_class():

@@ -48,6 +48,16 @@ def test_format_version_1_opens_whole():
     ]
 
 
+def test_format_version_2_opens_whole():
+    run = fstpattern.load(FIXTURES / "format-2/run")
+    (explanation,) = fstpattern.explain(run, "New Zealand")
+    assert (explanation.name.examples[0].text, len(explanation.name.grounds.nearest_seeds)) == ("New Zealand", 3)
+    assert (run["country"].rejected, run["country"].boundaries.longest) == ({"Korea"}, 8)
+    assert [mention.name for mention in fstpattern.apply(run, ["The government of Chad said no."])] == ["Chad"]
+    with pytest.raises(fstpattern.NotListed, match="does not have the word"):
+        fstpattern.explain(run, "Chad")
+
+
 def test_a_deleted_name_is_no_longer_found(saved, tmp_path):
     edit(saved / "lists/country.tsv", "Kenya\t", "Atlantis\t")
     fstpattern.load(saved).save(tmp_path / "copy")

@@ -8,7 +8,7 @@ from fstpattern.progress import Progress, silent
 SEEDS = {
     "country": ["Belgium", "Brazil", "Chile", "Denmark", "Germany", "Italy", "Japan", "Nicaragua", "Peru", "Sweden"],
     "state": ["Alabama", "Georgia", "Indiana", "Iowa", "Kansas", "Louisiana", "Maine", "Nevada", "Utah", "Virginia"],
-    "virtue": ["courage", "wisdom", "zeal", "patience", "honesty", "loyalty", "prudence", "fortitude", "diligence"],
+    "virtue": ["courage", "wisdom", "zeal", "patience", "honesty", "valor", "prudence", "fortitude", "skill", "tact"],
 }
 
 
