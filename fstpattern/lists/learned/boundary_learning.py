@@ -18,7 +18,7 @@ _ENOUGH_SEEDS = 0.2
 _WORD_JOINERS = frozenset({"-", "'s"})
 _MOST_OPENERS = 5000
 _NEIGHBOURS_SEEDS = 0.03
-_TITLED_NAMES, TITLED_SHARE = 3, 0.3
+_TITLED_NAMES, _TITLED_SHARE = 3, 0.3
 
 
 def boundaries_like(seeds: Array, grammar: Grammar, shape: Shape, vocabulary: Vocabulary) -> Boundaries:
@@ -83,7 +83,7 @@ def find_titles(names: Array, roles: Array) -> Array:
     words, rest = long[rows, places], long[rows[:, None], places[:, None] + [1, 2]]
     stands_alone = look_up(key_table(row_keys(pairs)), row_keys(rest)) != MISSING
     titled, every = (np.bincount(some, minlength=len(roles)) for some in (words[stands_alone], words))
-    return np.asarray((titled >= _TITLED_NAMES) & (titled >= TITLED_SHARE * every))
+    return np.asarray((titled >= _TITLED_NAMES) & (titled >= _TITLED_SHARE * every))
 
 
 def title_places(names: Array, roles: Array) -> tuple[Array, Array]:

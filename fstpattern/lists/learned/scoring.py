@@ -25,7 +25,7 @@ PROMOTED_TARGET, REJECTED_TARGET = 0.4, -0.3
 """A seed's target is 1, and that of any other name 0."""
 LEAST_PROMOTED, AT_CUT_OFF, MOST_IN_SIBLING = 0.4, 0.55, 0.9
 """Strengths, as shares of a typical member's."""
-BEST_SEED_DISCOUNT, ANCHORING, COORDINATION_BONUS, PLACING_PENALTY = 1.0, 0.25, 0.7, 0.7
+BEST_SEED_DISCOUNT, ANCHORING, COORDINATION_BONUS, PLACING_PENALTY = 0.9, 0.25, 0.7, 0.7
 VOTES, SAMPLE_SIZE, SPREAD, RIVALRY, SIBLINGS_IN_PROMOTION, SIBLINGS = 0.12, -0.05, -0.3, 1.0, 0.7, 0.5
 """The exponents of the factors on a name's strength."""
 _CLEAR_DROP, _LOWEST_DROP = 1.4, 0.3
