@@ -54,7 +54,7 @@ def _time_ours(bench: Bench) -> dict[str, tuple[float, float]]:
     for work, text in (("From raw text", bench.text("reuters")), ("From an index", index)):
         runs = [run_command("expand", text, "--seeds", folder, "-o", bench.scratch / "run") for _ in range(REPEATS)]
         costs[work] = statistics.median(run.seconds for run in runs), max(run.peak_megabytes for run in runs)
-    fstpattern.expand(index, {"first": ["January", "March"]})
+    fstpattern.expand(index, {"first": ["Microsoft", "Boeing", "Nestle"]})
     live = []
     for label, names in seeds.items():
         started = time.perf_counter()

@@ -1,5 +1,6 @@
 """Index text, and grow lists from it."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -68,12 +69,24 @@ def expand(
     written = load_patterns(patterns, encoding) if patterns else None
     if written:
         written.check_headings(classes)
-    with _indexed(text, ReadOptions(text_field, id_field, encoding), jobs, progress) as index:
+    with _indexed(text, ReadOptions(text_field, id_field, encoding), jobs, progress) as index, _no_collecting():
         corpus = Corpus(index, jobs, progress)
         chosen = given_grammar or choose_grammar(corpus)
         lists = expand_classes(corpus, grow, classes, rejections, written, chosen, top)
         words = corpus.vocabulary.lines
     return Run(lists, chosen, {"method": method, "top": top, **(asdict(settings) if settings else {})}, words)
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """A run makes many small objects and no cycles, so looking for garbage would only add a fifth to its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager

@@ -19,6 +19,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A run makes millions of small tuples and no cycles; the default rate of collection adds a quarter to its time.
     gc.set_threshold(200_000, 50, 50)
+    # A thread that comes back from a kernel would otherwise wait 5 ms for its turn, thousands of times.
+    sys.setswitchinterval(0.0002)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # As JSON Lines is, whatever the locale.
     with warnings.catch_warnings(action="always", category=InputWarning):

@@ -1,7 +1,8 @@
 """Find many phrases at once, in time that does not depend on how many."""
 
 import itertools
-from collections.abc import Collection, Iterable, Sequence, Sized
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from fstpattern.text.keys import FACTORS, MISSING, KeyTable, key_table, number_k
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase
 
+_BLOCK = 1 << 19
 _ONE = np.uint64(1)
 
 
@@ -55,19 +57,21 @@ class Trie:
 
     def find(self, tokens: Array, label_of: Array) -> Occurrences:
         """Every occurrence, overlapping ones too. The last token must be in no phrase, as `</s>` is not."""
-        return self.find_at(positions_of(tokens, self._first_nodes[label_of] != MISSING), tokens, label_of)
+        return self.find_at(positions_in_blocks(tokens, self._first_nodes[label_of] != MISSING), tokens, label_of)
 
-    def find_at(self, starts: Array, tokens: Array, label_of: Array) -> Occurrences:
-        """All the starts walk down the trie together, a word at a time. `starts` is used up."""
-        first_nodes, nodes, levels = self._first_nodes[label_of], np.empty_like(starts), []
-        for size in itertools.count(1):
-            found = np.empty_like(starts), np.empty_like(starts)
-            complete, alive = _step(self._nodes, first_nodes, tokens, label_of, size, starts, nodes, *found)
-            levels.append((found[0][:complete], found[0][:complete] + size, found[1][:complete]))
-            starts = starts[:alive]
-            if not alive:
-                break
-        return Occurrences(*map(np.concatenate, zip(*levels, strict=True)))
+    def find_at(self, blocks: Iterable[Array], tokens: Array, label_of: Array) -> Occurrences:
+        """All the starts in a block walk down the trie together, a word at a time. The blocks are used up."""
+        first_nodes = self._first_nodes[label_of]
+        levels: dict[int, list[tuple[Array, Array, Array]]] = defaultdict(list)
+        for starts in blocks:
+            nodes = np.empty_like(starts)
+            for size in itertools.count(1):
+                found = np.empty_like(starts), np.empty_like(starts)
+                complete, alive = _step(self._nodes, first_nodes, tokens, label_of, size, starts, nodes, *found)
+                levels[size].append((found[0][:complete], found[0][:complete] + size, found[1][:complete]))
+                if not len(starts := starts[:alive]):
+                    break
+        return Occurrences(*map(np.concatenate, zip(*itertools.chain(*levels.values()), strict=True)))
 
 
 class PhraseFinder:
@@ -99,10 +103,12 @@ def stacked(arrays: Sequence[Array]) -> Array:
     return np.concatenate([np.zeros((0, width), np.int32), *widened])
 
 
-def positions_of(tokens: Array, is_wanted: Array) -> Array:
-    """Where the words that are wanted stand."""
-    positions = np.empty(len(tokens) + 1, np.int32)
-    return positions[: _collect(tokens, is_wanted, positions)]
+def positions_in_blocks(tokens: Array, is_wanted: Array) -> Iterator[Array]:
+    """Where the wanted words stand, a block at a time, so that the work on each stays in the processor's cache."""
+    for first in range(0, max(len(tokens), 1), _BLOCK):
+        block = tokens[first : first + _BLOCK]
+        positions = np.empty(len(block) + 1, np.int32)
+        yield positions[: _collect(block, first, is_wanted, positions)]
 
 
 @inlined
@@ -113,10 +119,10 @@ def value_at(tokens: Array, values: Array, position: int) -> int:
 
 
 @kernel
-def _collect(tokens: Array, is_wanted: Array, positions: Array) -> int:
+def _collect(tokens: Array, first: int, is_wanted: Array, positions: Array) -> int:
     count = 0
     for position in range(len(tokens)):  # No branch, because none could be predicted.
-        positions[np.uint64(count)] = position
+        positions[np.uint64(count)] = first + position
         count += is_wanted[np.uint32(tokens[position])]
     return count
 

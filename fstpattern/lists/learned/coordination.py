@@ -38,7 +38,7 @@ def find_coordination(sample: Sample, roles: Array, vocabulary: Vocabulary) -> C
     gaps = 2 - starts_name[after[:, 1]]
     width = REACH + _MARGIN
     found = Trie(sample.names, len(vocabulary)).find_at(
-        (np.arange(len(rows)) * width + gaps).astype(np.int32), after.ravel(), np.arange(len(roles), dtype=np.int32)
+        [(np.arange(len(rows)) * width + gaps).astype(np.int32)], after.ravel(), np.arange(len(roles), dtype=np.int32)
     )
     found = found.where(-1 - np.unique(found.start[::-1], return_index=True)[1])  # The longest at each start.
     place = found.start // width

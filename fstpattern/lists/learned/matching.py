@@ -1,11 +1,12 @@
 """Find every name that stands in one of many contexts. This is the scanner, for paths that are this short."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from fstpattern.corpus.corpus import Corpus, Stream
-from fstpattern.corpus.phrases import positions_of, value_at
+from fstpattern.corpus.phrases import positions_in_blocks, value_at
 from fstpattern.kernels import Array, inlined, kernel
 from fstpattern.lists.learned.boundaries import ENDS, JOINS, STARTS, may_end, may_start
 from fstpattern.lists.learned.contexts import COVERS, LEFT, RIGHT, SHAPES, Contexts, context_key
@@ -103,16 +104,18 @@ class Matcher:
     def _find(self, stream: Stream, until: int) -> _Hits:
         """Names grow by a word at a time. A sieve without branches rules out nearly all, and the rest are looked up."""
         tokens, facts = stream.tokens, self._facts.take(stream.ids)
-        starts = positions_of(tokens[:until], facts & STARTS > 0)
-        likely, shapes, levels = np.empty_like(starts), np.empty(len(starts), np.uint8), []
-        for size in range(1, self._longest + 1):
-            passed, alive = _sift(tokens, facts, self._sieve, size, starts, likely, shapes)
-            room = int(np.bitwise_count(shapes[:passed]).sum())
-            hits = _Hits(*(np.empty(room, kind) for kind in (np.int32, np.int32, np.int32, np.uint64)))
-            count = _confirm(tokens, stream.ids, self._table, size, likely[:passed], shapes, hits)
-            levels.append([column[:count] for column in hits])
-            starts = starts[:alive]
-        return _Hits(*map(np.concatenate, zip(*levels, strict=True)))
+        levels: list[list[list[Array]]] = [[] for _ in range(self._longest)]
+        for starts in positions_in_blocks(tokens[:until], facts & STARTS > 0):
+            likely, shapes = np.empty_like(starts), np.empty(len(starts), np.uint8)
+            for size, level in enumerate(levels, 1):
+                passed, alive = _sift(tokens, facts, self._sieve, size, starts, likely, shapes)
+                room = int(np.bitwise_count(shapes[:passed]).sum())
+                hits = _Hits(*(np.empty(room, kind) for kind in (np.int32, np.int32, np.int32, np.uint64)))
+                count = _confirm(tokens, stream.ids, self._table, size, likely[:passed], shapes, hits)
+                level.append([column[:count] for column in hits])
+                if not len(starts := starts[:alive]):
+                    break
+        return _Hits(*map(np.concatenate, zip(*chain.from_iterable(levels), strict=True)))
 
 
 def merge_matches(matches: Matches) -> Matches:

@@ -56,7 +56,7 @@ def _grow(corpus: Corpus, request: Request, classes: Sequence[Known]) -> list[De
         each = nominated[number]
         candidates = _study(each, samples[number](), corpus, jobs=corpus.jobs if len(nominated) == 1 else 1)
         scores = score_candidates(candidates)
-        if is_open(scores, len(each.known.examples)):
+        if is_open(candidates, scores, corpus.vocabulary):
             first_scores = scores.score
             return lambda: _widened(each, first_scores, max(most, OPEN_CANDIDATES), corpus, request)
         described = describe(each, candidates, scores, request, corpus.vocabulary)

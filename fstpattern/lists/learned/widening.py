@@ -6,6 +6,7 @@ learns to tell them from names at large, and takes in what it accepts.
 
 import numpy as np
 
+from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.kernels import Array
 from fstpattern.lists.learned.doubts import PADDED, product
 from fstpattern.lists.learned.regression import Regression
@@ -21,10 +22,18 @@ AT_EDGE = 0.5
 FIT, FIRST_SCORE = 4, 0.35
 """The exponents of the two factors of a name's odds."""
 KEPT_IN_FRONT = 200
+_CAPITALISED_NOUNS = 0.2
+"""The share of tokens that have a capital inside a sentence. English has about 0.1, and German 0.25."""
 
 
-def is_open(scores: Scores, first_new: int) -> bool:
-    return bool(np.count_nonzero(scores.score[first_new:] >= CUT_OFF) >= OPEN_FROM)
+def is_open(candidates: Candidates, scores: Scores, vocabulary: Vocabulary) -> bool:
+    """Where every noun has a capital, as in German, a class of single words would widen into all the nouns."""
+    known = candidates.known
+    capitals = (vocabulary.occurrences - vocabulary.openings)[vocabulary.has_capital].sum()
+    is_single = np.median(np.count_nonzero(candidates.sample.names[: known.seed_count], axis=1)) < 2
+    if is_single and capitals > _CAPITALISED_NOUNS * vocabulary.occurrences.sum():
+        return False
+    return bool(np.count_nonzero(scores.score[len(known.examples) :] >= CUT_OFF) >= OPEN_FROM)
 
 
 def widen(candidates: Candidates, scores: Scores, earlier: Array) -> Scores:
