@@ -13,7 +13,7 @@ from fstpattern import InputError, InputWarning, NotListed
 from fstpattern.automata.arcs import paths_fst
 from fstpattern.lists.results import Name, SeedReport
 from fstpattern.lists.variants import mark_variants
-from tests.conftest import FIXTURES, NEWS, SEEDS, names_of
+from tests.conftest import FIXTURES, NEWS, SEEDS, files_of, names_of
 from tests.planted import CITIES, STATES, WORLD, invented, planted_text
 
 WORLD_TEXT = planted_text(WORLD)
@@ -147,6 +147,13 @@ def test_a_run_loads_with_all_that_it_learned(world, tmp_path):
     for saved, loaded in zip(world.values(), fstpattern.load(tmp_path / "run").values(), strict=True):
         for part in ("names", "patterns", "seeds", "passed_over", "boundaries"):
             assert getattr(loaded, part) == getattr(saved, part)
+
+
+def test_a_run_does_not_hold_the_words_that_it_has_no_use_for(tmp_path):
+    fstpattern.expand([*WORLD_TEXT, "my password is swordfish"], {"state": STATES[:4]}).save(tmp_path / "run")
+    assert not any(b"swordfish" in content for content in files_of(tmp_path / "run").values())
+    words, absent = fstpattern.load(tmp_path / "run").words, invented(1000, seed=5)
+    assert not words.lacks(["swordfish", *STATES[:2]]) and len(words.lacks(absent)) > 960
 
 
 def test_explain_gives_weights_and_grounds(world):

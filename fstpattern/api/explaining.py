@@ -46,7 +46,7 @@ def explain(run: Run | StrPath, name: str) -> list[Explanation]:
     close = nearest(name, list(dict.fromkeys(each.name.name for each in known)))
     hint = f" Closest: {some_of(close)}." if close else ""
     (phrase,) = split_phrases([name])
-    absent = [to_token(word) for word in phrase if run.words and f"\n{word}\n" not in run.words]
+    absent = list(map(to_token, run.words.lacks(phrase)))
     if not verdicts and (absent or not phrase):
         cause = f'the text does not have the word "{absent[0]}"' if absent else "it is no name"
         raise NotListed(f'"{name}" is in no list of this run: {cause}.{hint}', closest=close)

@@ -73,7 +73,7 @@ def expand(
         corpus = Corpus(index, jobs, progress)
         chosen = given_grammar or choose_grammar(corpus)
         lists = expand_classes(corpus, grow, classes, rejections, written, chosen, top)
-        words = corpus.vocabulary.lines
+        words = corpus.vocabulary.filter
     return Run(lists, chosen, {"method": method, "top": top, **(asdict(settings) if settings else {})}, words)
 
 

@@ -14,6 +14,7 @@ from fstpattern.automata.scanner import Scanner
 from fstpattern.errors import InputError, some_of
 from fstpattern.lists.mentions import Extractor, Standing
 from fstpattern.lists.results import NameList
+from fstpattern.text.word_filter import WordFilter
 
 StrPath = str | os.PathLike[str]
 
@@ -26,12 +27,12 @@ class Run(Mapping[str, NameList]):
     """A `NameList` for each class: `run["country"].names`."""
 
     def __init__(
-        self, lists: Sequence[NameList], grammar: Grammar, settings: Mapping[str, Any], words: str = ""
+        self, lists: Sequence[NameList], grammar: Grammar, settings: Mapping[str, Any], words: WordFilter
     ) -> None:
         self._lists = {each.label: each for each in lists}
         self.grammar, self.settings = grammar, settings
         self.words = words
-        """The words of the text, each between two line breaks, so that `explain` can tell what was never there."""
+        """Lets `explain` tell that a word was never in the text."""
 
     def __getitem__(self, label: str) -> NameList:
         if label not in self._lists:

@@ -19,16 +19,17 @@ from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import RUN, Manifest, checksums_below
 from fstpattern.storage.tables import read_own_table, write_table
+from fstpattern.text.word_filter import WordFilter
 from fstpattern.text.words import fold
 
 _GRAMMAR = "learned/names.grammar"
 _WORD_LISTS = "learned/word.lists"
-_WORDS = "learned/text.words"
+_WORDS = "learned/words.filter"
 _SEED_COLUMNS = ("class", "name", "count", "ambiguous", "ambiguous_with", "found_as", "closest")
 
 
 def write_run(
-    folder: Path, lists: Sequence[NameList], grammar: Grammar, settings: Mapping[str, Any], words: str
+    folder: Path, lists: Sequence[NameList], grammar: Grammar, settings: Mapping[str, Any], words: WordFilter
 ) -> None:
     stems = file_stems(each.label for each in lists)
     with new_folder(folder, RUN) as draft:
@@ -38,7 +39,7 @@ def write_run(
             _write_class(draft, stems[each.label], each)
         _write_tsv(draft / "seeds.tsv", _SEED_COLUMNS, (_seed_row(c.label, s) for c in lists for s in c.seeds))
         (draft / _GRAMMAR).write_bytes(grammar.source.encode())
-        (draft / _WORDS).write_bytes(words.encode())
+        (draft / _WORDS).write_bytes(words.bits)
         word_lists = {key: held for c in lists if c.written for key, held in c.written.acceptor.lists.items()}
         if word_lists:
             entries = {symbol: word_lists[symbol].entries for symbol in sorted(word_lists)}
@@ -51,14 +52,14 @@ def write_run(
         Manifest(draft, RUN, checksums_below(draft, draft), details).write()
 
 
-def read_run(folder: Path) -> tuple[list[NameList], Grammar, Mapping[str, Any], str]:
+def read_run(folder: Path) -> tuple[list[NameList], Grammar, Mapping[str, Any], WordFilter]:
     manifest = Manifest.read(folder, RUN)
     details = manifest.details
     grammar = parse_grammar(manifest.verified(_GRAMMAR).read_bytes().decode(), details["grammar"])
     stored = json.loads(manifest.verified(_WORD_LISTS).read_bytes()) if details.get("word_lists") else {}
     word_lists = {symbol: WordList(list(map(tuple, entries))) for symbol, entries in stored.items()}
     lists = [_read_class(manifest, entry, grammar, word_lists) for entry in details["classes"]]
-    words = manifest.verified(_WORDS).read_bytes().decode() if _WORDS in manifest.checksums else ""
+    words = WordFilter(manifest.verified(_WORDS).read_bytes() if _WORDS in manifest.checksums else b"")
     return share_symbols(lists), grammar, details["settings"], words
 
 

@@ -11,6 +11,7 @@ from fstpattern.corpus.phrases import padded
 from fstpattern.kernels import Array, kernel
 from fstpattern.text.keys import KeyTable, key_table, look_up, number_keys
 from fstpattern.text.tokenized import positions_in
+from fstpattern.text.word_filter import WordFilter
 from fstpattern.text.word_table import Letters, Words, WordTable
 from fstpattern.text.words import START_ID, Phrase
 
@@ -53,6 +54,10 @@ class Vocabulary(WordTable):
         keys = Letters.of(self.lines.casefold()).keys
         table = key_table(keys)
         return Caseless(table, look_up(table, keys))
+
+    @cached_property
+    def filter(self) -> WordFilter:
+        return WordFilter.of(self)
 
     @cached_property
     def commonest_first(self) -> Array:
