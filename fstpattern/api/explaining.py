@@ -8,7 +8,7 @@ from fstpattern.errors import InputError, some_of
 from fstpattern.lists.missing import nearest
 from fstpattern.lists.results import CUT_OFF, Name, NameList
 from fstpattern.text.tokenized import split_phrases
-from fstpattern.text.words import fold, spell, to_token
+from fstpattern.text.words import Phrase, fold, spell, to_token
 
 
 class Explanation(NamedTuple):
@@ -50,7 +50,7 @@ def explain(run: Run | StrPath, name: str) -> list[Explanation]:
     if not verdicts and (absent or not phrase):
         cause = f'the text does not have the word "{absent[0]}"' if absent else "it is no name"
         raise NotListed(f'"{name}" is in no list of this run: {cause}.{hint}', closest=close)
-    reasons = verdicts | {label: _never_judged(each, name) for label, each in run.items() if label not in verdicts}
+    reasons = verdicts | {label: _never_judged(each, phrase) for label, each in run.items() if label not in verdicts}
     summary = " ".join(f"For {label}: {reason}" for label, reason in list(reasons.items())[:3])
     raise NotListed(f'"{name}" is in no list of this run. {summary}{hint}', reasons, close)
 
@@ -78,8 +78,7 @@ def _verdict(names: NameList, wanted: str, key: Callable[[str], str]) -> str:
     return ""
 
 
-def _never_judged(names: NameList, name: str) -> str:
-    (phrase,) = split_phrases([name])
+def _never_judged(names: NameList, phrase: Phrase) -> str:
     if not any(seed.count for seed in names.seeds):
         return "None of the seeds is in the text."
     if not names.can_hold(phrase):

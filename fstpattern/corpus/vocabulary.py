@@ -12,7 +12,7 @@ from fstpattern.kernels import Array, kernel
 from fstpattern.text.keys import KeyTable, key_table, look_up, number_keys
 from fstpattern.text.tokenized import positions_in
 from fstpattern.text.word_filter import WordFilter
-from fstpattern.text.word_table import Letters, Words, WordTable
+from fstpattern.text.word_table import Letters, WordTable, word_keys
 from fstpattern.text.words import START_ID, Phrase
 
 
@@ -23,7 +23,7 @@ class Caseless(NamedTuple):
     of_word: Array
 
     def ids_of(self, folded_words: Iterable[str]) -> Array:
-        return look_up(self.table, Words(list(folded_words)).letters.keys)
+        return look_up(self.table, word_keys(folded_words))
 
 
 class Vocabulary(WordTable):

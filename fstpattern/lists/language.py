@@ -23,7 +23,8 @@ def choose_grammar(corpus: Corpus) -> Grammar:
 
     shares = {NEUTRAL_GRAMMAR: _LEAST_FUNCTION_WORD_SHARE}
     for name in built_in_sources():
-        shares.setdefault(name, ruled_out(load_grammar(name)) / corpus.index.tokens)
+        if name != NEUTRAL_GRAMMAR:
+            shares[name] = ruled_out(load_grammar(name)) / corpus.index.tokens
         if shares[name] > _CERTAIN_SHARE:  # Compiling the rest would take longer than a small run.
             break
     return load_grammar(max(shares, key=shares.__getitem__))

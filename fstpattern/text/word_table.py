@@ -37,7 +37,7 @@ class WordTable:
 
     def ids_of(self, words: Iterable[str]) -> Array:
         """The id of each word, or `MISSING`."""
-        return look_up(self._table, Words(list(words)).letters.keys)
+        return look_up(self._table, word_keys(words))
 
     @cached_property
     def lines(self) -> str:
@@ -79,3 +79,7 @@ class WordTable:
 class Words(WordTable):
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
+
+
+def word_keys(words: Iterable[str]) -> Array:
+    return Words(list(words)).letters.keys

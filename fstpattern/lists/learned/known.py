@@ -1,6 +1,6 @@
 """The names whose class is known: a class's seeds, the other classes' seeds, and its rejected names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ class Named(NamedTuple):
     entities: Array
 
     @classmethod
-    def of(cls, entities: dict[Phrase, object], vocabulary: Vocabulary) -> "Named":
+    def of(cls, entities: Mapping[Phrase, object], vocabulary: Vocabulary) -> "Named":
         numbers: dict[object, int] = {}
         entity = [numbers.setdefault(entity, len(numbers)) for entity in entities.values()]
         return cls(vocabulary.rows(entities), np.array(entity, np.uint64))
@@ -61,8 +61,8 @@ def gather_known(label: str, request: Request, vocabulary: Vocabulary) -> Known:
             negatives[name] = np.arange(len(examples), len(examples) + len(new))
             examples |= dict.fromkeys(new)
     rivals = {phrase: entity for phrase, entity in rivals.items() if phrase not in own}
-    named = (Named.of(dict(entities), vocabulary) for entities in (own, rivals, rejected))
-    return Known(label, next(named), next(named), next(named), list(examples), seed_count, negatives)
+    own_names, rival_names, rejected_names = (Named.of(entities, vocabulary) for entities in (own, rivals, rejected))
+    return Known(label, own_names, rival_names, rejected_names, list(examples), seed_count, negatives)
 
 
 def _commonest_spellings(seeds: Sequence[FoundSeed]) -> list[Phrase]:

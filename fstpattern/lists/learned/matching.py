@@ -120,13 +120,8 @@ class Matcher:
 
 def merge_matches(matches: Matches) -> Matches:
     """Add up the rows that have the same name and context."""
-    numbers, firsts = number_keys(_pair_keys(matches.name.astype(np.uint64) * FACTORS[0], matches.context))
+    numbers, firsts = number_keys(matches.name.astype(np.uint64) << 32 | matches.context.astype(np.uint64))
     return matches.where(firsts)._replace(times=np.bincount(numbers, matches.times).astype(np.int64))
-
-
-def _pair_keys(name_keys: Array, contexts: Array) -> Array:
-    keys: Array = name_keys + contexts.astype(np.uint64) * FACTORS[-1]
-    return keys
 
 
 @inlined

@@ -61,10 +61,11 @@ def context_view(sample: Sample) -> ContextView:
     keys = context_keys(sample.windows).ravel()
     numbers, firsts = number_keys(keys)
     counts, kept = count_shared(sample.offsets * len(SHAPES), numbers, keys[firsts] != NO_CONTEXT)
-    totals = np.ones(len(sample.names), np.float32) @ counts
+    ones = np.ones(len(sample.names), np.float32)
+    totals = ones @ counts
     expected = along_rows(counts, sample.sizes / len(sample.windows)) * totals.take(counts.indices)
     entries = np.sqrt(np.log1p(counts.data / expected)) * np.log1p(counts.data) ** 0.3
-    weighted, ones = with_entries(counts, entries), np.ones(len(sample.names), np.float32)
+    weighted = with_entries(counts, entries)
     means = (ones @ weighted) / (ones @ with_entries(counts, np.ones_like(entries)))
     unshared = sample.sizes * len(SHAPES) - counts.sum(axis=1)
     return ContextView(unit_rows(weighted, _UNSHARED_WEIGHT * unshared), keys[firsts[kept]], means)

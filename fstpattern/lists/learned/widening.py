@@ -58,9 +58,10 @@ def widen(candidates: Candidates, scores: Scores, earlier: Array) -> Scores:
         targets[first_new:] = odds[first_new:] >= 1
     front = first_new + np.argsort(-earlier[first_new:], kind="stable")[:KEPT_IN_FRONT]
     # The other odds are squeezed in below the front's, in a way that leaves the cut-off where it is.
-    room = _odds(earlier)[front[-1]] - 1
+    earlier_odds = _odds(earlier)
+    room = earlier_odds[front[-1]] - 1
     odds = np.where(odds > 1, 1 + room * (1 - 1 / odds.clip(1)), odds)
-    odds[:first_new], odds[front] = _odds(earlier)[:first_new], _odds(earlier)[front]
+    odds[:first_new], odds[front] = earlier_odds[:first_new], earlier_odds[front]
     return scores._replace(score=odds / (1 + odds), factors=factors)
 
 
