@@ -1,0 +1,1 @@
+"""A CRF tagger: features, training with CRFsuite, decoding, and labels from lists."""
