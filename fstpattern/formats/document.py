@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain
 from typing import NamedTuple
 
-from er.annotations import Relation
+import numpy as np
+
+from er.annotations import Entity, Relation
 from fstpattern.kernels import Array
 from fstpattern.text.documents import DocumentId
+
+UNNAMED_CLASS, UNNAMED_RELATION = "ENT", "REL"
+"""The labels of what a file marks without saying what it is."""
 
 
 class Span(NamedTuple):
@@ -27,6 +33,12 @@ class Tokens(NamedTuple):
     sentence_ends: Array
     pos: Sequence[str] | None = None
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tokens) and all(map(np.array_equal, self, other))  # type: ignore[arg-type]
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
 
 @dataclass(frozen=True)
 class Document:
@@ -39,3 +51,34 @@ class Document:
     """Their heads and tails are indexes into `spans`."""
     tokens: Tokens | None = None
     """None if the text is yet to be split."""
+
+    @classmethod
+    def from_tokens(
+        cls,
+        id: DocumentId,
+        sentences: Sequence[Sequence[str]],
+        entities: Sequence[Entity] = (),
+        relations: Sequence[Relation] = (),
+        pos: Sequence[str] | None = None,
+    ) -> "Document":
+        """`entities` and `pos` count tokens from the start of the document."""
+        words = list(chain.from_iterable(sentences))
+        text = " ".join(words)
+        sizes = np.fromiter(map(len, words), np.int64, len(words))
+        ends = (sizes + 1).cumsum() - 1
+        starts = ends - sizes
+        spans = []
+        for first, last, label, confidence in entities:
+            start, end = starts.item(first), ends.item(last - 1)
+            spans.append(Span(start, end, label, text[start:end], confidence))
+        sentence_ends = np.array(list(accumulate(map(len, sentences))), np.int64)
+        return cls(id, text, spans, relations, Tokens(starts, ends, sentence_ends, pos))
+
+    def words(self) -> list[str]:
+        """The text of each token. There are none before the text is split."""
+        if self.tokens is None:
+            return []
+        text = self.text
+        return [
+            text[start:end] for start, end in zip(self.tokens.starts.tolist(), self.tokens.ends.tolist(), strict=True)
+        ]

@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from glob import has_magic
@@ -35,6 +35,8 @@ class TextFile:
     """The path as the user would write it. Document ids and messages use it."""
     path: str
     filesystem: Any = None
+    is_named: bool = True
+    """False for a file that a folder or a glob led to."""
 
     @property
     def compression(self) -> str | None:
@@ -57,25 +59,36 @@ class TextFile:
         return cast(BinaryIO, self.filesystem.open(self.path, "rb", compression=self.compression))
 
 
-def find_files(locations: Iterable[str]) -> list[TextFile]:
-    """Each file once: locations in the order given, and the files of one location sorted by name."""
+def has_text_name(file: TextFile) -> bool:
+    return bool(file.format) or (not file.suffix and not _is_binary(file))
+
+
+def is_any_text(file: TextFile) -> bool:
+    return file.suffix not in _NOT_TEXT and (bool(file.format) or not _is_binary(file))
+
+
+def find_files(locations: Iterable[str], takes: Callable[[TextFile], bool] = has_text_name) -> list[TextFile]:
+    """Each file once: locations in the order given, and the files of one location sorted by name.
+
+    `takes` chooses among the files of a folder.
+    """
     found: dict[str, TextFile] = {}
     for location in locations:
-        for file in _files_at(location):
+        for file in _files_at(location, takes):
             found.setdefault(file.path, file)
     return list(found.values())
 
 
-def check_not_among(output: Path, locations: Iterable[str]) -> None:
-    """Refuse to write over a file that is about to be read."""
+def check_not_among(output: Path, locations: Iterable[str], takes: Callable[[TextFile], bool] = has_text_name) -> None:
+    """Refuse to write over a file that is about to be read, or over a folder that holds one."""
     if output.exists():
         with warnings.catch_warnings(action="ignore"):  # Reading the files will give the same warnings.
-            files = find_files(location for location in locations if not INDEX.is_at(Path(location)))
-        if any(Path(file.path).resolve() == output.resolve() for file in files):
+            files = find_files((location for location in locations if not INDEX.is_at(Path(location))), takes)
+        if any(Path(file.path).resolve().is_relative_to(output.resolve()) for file in files):
             raise InputError(f"{output}: this is part of the text to read. Write to another place.")
 
 
-def _files_at(location: str) -> list[TextFile]:
+def _files_at(location: str, takes: Callable[[TextFile], bool]) -> list[TextFile]:
     if location == STANDARD_INPUT:
         return [TextFile("stdin", location)]
     try:
@@ -85,8 +98,8 @@ def _files_at(location: str) -> list[TextFile]:
 
     def file_at(path: str) -> TextFile:
         if "://" in location:
-            return TextFile(filesystem.unstrip_protocol(path), path, filesystem)
-        return TextFile(path if Path(location).is_absolute() else os.path.relpath(path), path, filesystem)
+            return TextFile(filesystem.unstrip_protocol(path), path, filesystem, path == root)
+        return TextFile(path if Path(location).is_absolute() else os.path.relpath(path), path, filesystem, path == root)
 
     if filesystem.exists(root):
         matches = [root]
@@ -101,7 +114,7 @@ def _files_at(location: str) -> list[TextFile]:
         if filesystem.isdir(match):
             for path, is_usable in _walk(filesystem, match):
                 file = file_at(path)
-                if is_usable and (file.format or (not file.suffix and not _is_binary(file))):
+                if is_usable and takes(file):
                     files.append(file)
                 else:
                     skipped.append(file.name)

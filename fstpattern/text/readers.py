@@ -12,6 +12,7 @@ from fstpattern.text.documents import PASSAGE_CHARACTERS, DocumentId, Passage, t
 from fstpattern.text.files import TextFile
 
 DEFAULT_TEXT_FIELD = "text"
+DOCUMENT_START = "-DOCSTART-"
 
 
 @dataclass(frozen=True)
@@ -90,17 +91,25 @@ def _read_columns(lines: Iterator[str], name: str, options: ReadOptions) -> Iter
 
     def document_of(numbered: tuple[int, str]) -> int:
         nonlocal first_line
-        if numbered[1].startswith("-DOCSTART-"):
+        if numbered[1].startswith(DOCUMENT_START):
             first_line = numbered[0]
         return first_line
 
     def token_of(line: str) -> str:
-        return line.strip().split("\t" if "\t" in line else " ")[0].strip().removeprefix("-DOCSTART-")
+        return "".join(cells_of(line)[:1]).removeprefix(DOCUMENT_START)
 
     for line, numbered in itertools.groupby(enumerate(lines, 1), document_of):
         tokens = (token_of(text) for _, text in numbered)
         sentences = (list(group) for is_token, group in itertools.groupby(tokens, bool) if is_token)
         yield from token_passages(f"{name}:{line}", sentences)
+
+
+def cells_of(line: str) -> list[str]:
+    """The cells of a line of a column file. Tabs part them, or spaces where the line has no tab."""
+    if "\t" in line:
+        return list(filter(None, map(str.strip, line.split("\t"))))
+    cells = line.strip().split(" ")
+    return list(filter(None, cells)) if "" in cells else cells
 
 
 def cell_passages(document: DocumentId, cell: object, place: str) -> Iterator[Passage]:

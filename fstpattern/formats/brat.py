@@ -1,0 +1,173 @@
+"""brat's standoff files: `name.txt` holds a text, and `name.ann` what is marked in it.
+
+T1  PER 0 3  Ada
+T2  LOC 7 13  London
+R1  Live_In Arg1:T1 Arg2:T2
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path, PurePosixPath
+
+from er.annotations import Relation
+from fstpattern.errors import InputError
+from fstpattern.formats.document import Document, Span
+from fstpattern.formats.escapes import escape, unescape
+from fstpattern.formats.losses import Losses
+from fstpattern.formats.offsets import Mark, from_utf16, spans_at
+from fstpattern.formats.opening import Opened, open_lines, open_output
+from fstpattern.storage.atomic import new_folder
+from fstpattern.storage.filenames import file_stems
+from fstpattern.storage.manifest import Format, Manifest, checksums_below
+from fstpattern.text.documents import encode
+from fstpattern.text.files import TextFile
+
+FOLDER = Format("brat folder", "brat.json", version=1)
+
+_SPAN = re.compile(r"(T\S*)\s+(\S+)\s+(\d+ +\d+(?: *; *\d+ +\d+)*)(?:\s(.*))?")
+_RELATION = re.compile(r"R\S*\s+(\S+)\s+(\S+):(\S+)\s+(\S+):(\S+)(?:\s.*)?")
+_OTHER_LINES = {"E": "event", "A": "attribute", "M": "attribute", "N": "normalisation", "#": "note", "*": "equivalence"}
+_OTHER = re.compile(r"(?:[EAMN]\d\S*|#\S*|\*)(?:\s.*)?")
+_ONE_LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
+
+
+def annotations_of(file: TextFile) -> TextFile | None:
+    """The `.ann` beside a `.txt`."""
+    return _beside(file, ".ann") if file.suffix == ".txt" else None
+
+
+def is_setting(file: TextFile) -> bool:
+    return file.suffix == ".conf" or PurePosixPath(file.path).name == FOLDER.filename
+
+
+def read(opened: Opened, losses: Losses, encoding: str) -> Document:
+    """The document's id is the name of its files."""
+    if not (source := _beside(opened.file, ".txt")):
+        raise InputError(f"{opened.name}: its text is missing. Put the .txt file of the same name beside it.")
+    with open_lines(source, encoding) as text_file:
+        text = "".join(text_file.lines)
+    pieces: dict[str, list[Mark]] = {}
+    links = []
+    for number, line in enumerate(map(str.strip, opened.lines), 1):
+        place = f"{opened.name}, line {number}"
+        if match := _SPAN.fullmatch(line):
+            if match[1] in pieces:
+                raise InputError(f"{place}: {match[1]} is the id of an earlier span too. Give each its own.")
+            pieces[match[1]] = _pieces(unescape(match[2]), match[3], match[4], place)
+        elif match := _RELATION.fullmatch(line):
+            links.append((match, place))
+        elif _OTHER.fullmatch(line):
+            losses.add("Left out {}, as only spans and relations are read", _OTHER_LINES[line[0]], place)
+        elif line:
+            raise InputError(f'{place}: "{line:.40}" is no brat annotation. A span reads like "T1 PER 0 3 Ada".')
+    marks = [mark for each in pieces.values() for mark in each]
+    text = _as_labelled(text, marks)
+    placed = iter(spans_at(text, marks, losses))
+    spans = [_covering(text, [next(placed) for _ in each], losses, each[0].place) for each in pieces.values()]
+    relations = list(_relations(links, list(pieces), losses))
+    return Document(PurePosixPath(opened.name).stem, text, spans, relations)
+
+
+def write_folder(documents: Iterable[Document], folder: Path) -> None:
+    """Two files for each document, named after its id, and the `annotation.conf` that brat needs."""
+    uses: Counter[str] = Counter()
+    classes: set[str] = set()
+    relations: set[str] = set()
+    with new_folder(folder, FOLDER) as draft:
+        for document in documents:
+            (stem,) = file_stems([encode(str(document.id)).decode() or "_"]).values()
+            uses[key := stem.casefold()] += 1
+            stem += f"~{uses[key]}" if uses[key] > 1 else ""
+            (draft / f"{stem}.txt").write_bytes(encode(document.text))
+            (draft / f"{stem}.ann").write_bytes(encode("".join(_lines(document))))
+            classes.update(span.label for span in document.spans)
+            relations.update(relation.label for relation in document.relations)
+        (draft / "annotation.conf").write_bytes(encode(_configuration(classes, relations)))
+        Manifest(draft, FOLDER, checksums_below(draft, draft), {}).write()
+
+
+def write_pair(documents: Iterable[Document], path: Path) -> None:
+    """Write one document to `path` and to the `.txt` beside it. Another text that is there stays."""
+    documents = iter(documents)
+    document, source = next(documents, None), path.with_suffix(".txt")
+    if document is None or next(documents, None):
+        raise InputError(f"{path}: an .ann file holds exactly one document. Name a folder to write.")
+    if source.exists() and source.read_bytes() != encode(document.text):
+        raise InputError(f"{source}: holds another text than the one to write. Name another .ann file.")
+    with open_output(path) as annotations, open_output(source) as text:
+        annotations.writelines(_lines(document))
+        text.write(document.text)
+
+
+def _beside(file: TextFile, suffix: str) -> TextFile | None:
+    if file.filesystem is None:
+        return None
+    name, path = (each.rpartition(".")[0] + suffix for each in (file.name, file.path))
+    return replace(file, name=name, path=path) if file.filesystem.isfile(path) else None
+
+
+def _pieces(label: str, offsets: str, quote: str | None, place: str) -> list[Mark]:
+    """The quote of a span in several pieces has a space between each two."""
+    ranges = [tuple(map(int, piece.split())) for piece in offsets.split(";")]
+    if len(ranges) == 1:
+        return [Mark(ranges[0][0], ranges[0][1], label, place, quote)]
+    is_exact = quote and len(quote) == sum(end - start + 1 for start, end in ranges) - 1
+    marks, position = [], 0
+    for start, end in ranges:
+        marks.append(
+            Mark(start, end, label, place, quote[position : position + end - start] if quote and is_exact else None)
+        )
+        position += end - start + 1
+    return marks
+
+
+def _as_labelled(text: str, marks: Sequence[Mark]) -> str:
+    """The text with the line ends and the byte-order mark that the offsets count. Copying may have changed those."""
+    unix = text.replace("\r\n", "\n")
+    texts = (start + body for body in (text, unix, unix.replace("\n", "\r\n")) for start in ("", "\ufeff"))
+    for each in texts:
+        if any(all(mark.fits(each) for mark in reading) for reading in (marks, from_utf16(each, marks))):
+            return each
+    return text
+
+
+def _covering(text: str, pieces: list[Span], losses: Losses, place: str) -> Span:
+    pieces = sorted(pieces)
+    has_gap = any(text[before.end : after.start].strip() for before, after in pairwise(pieces))
+    losses.add("Read {} as running from its first piece to its last", "discontinuous span", place, has_gap)
+    start, end = pieces[0].start, max(piece.end for piece in pieces)
+    return Span(start, end, pieces[0].label, text[start:end])
+
+
+def _relations(links: Sequence[tuple[re.Match[str], str]], ids: Sequence[str], losses: Losses) -> Iterator[Relation]:
+    numbers = {id: number for number, id in enumerate(ids)}
+    for match, place in links:
+        label, role, head, _, tail = match.groups()
+        if role == "Arg2":
+            head, tail = tail, head
+        if head in numbers and tail in numbers:
+            yield Relation(numbers[head], numbers[tail], unescape(label))
+        elif missing := [id for id in (head, tail) if id.startswith("T") and id not in numbers]:
+            raise InputError(f"{place}: no span has the id {missing[0]}. Correct the relation, or remove it.")
+        else:
+            losses.add("Left out {} with an end that is no span", "relation", place)
+
+
+def _lines(document: Document) -> Iterator[str]:
+    """brat cannot quote a line break, so a span that holds one is written in pieces."""
+    for number, span in enumerate(document.spans, 1):
+        pieces = list(_ONE_LINE.finditer(document.text, span.start, span.end))
+        offsets = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces) or f"{span.start} {span.end}"
+        yield f"T{number}\t{escape(span.label)} {offsets}\t{' '.join(piece[0] for piece in pieces)}\n"
+    for number, relation in enumerate(document.relations, 1):
+        yield f"R{number}\t{escape(relation.label)} Arg1:T{relation.head + 1} Arg2:T{relation.tail + 1}\n"
+
+
+def _configuration(classes: set[str], relations: set[str]) -> str:
+    entities = [escape(label) for label in sorted(classes)]
+    links = [f"{escape(label)}\tArg1:<ENTITY>, Arg2:<ENTITY>" for label in sorted(relations)]
+    overlaps = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
+    return "\n".join(["[entities]", *entities, "[relations]", *links, overlaps, "[events]", "[attributes]", ""])

@@ -1,0 +1,217 @@
+"""CoNLL columns: a token and its tags on each line, and a blank line after each sentence.
+
+Ada       B-PER
+Lovelace  I-PER
+wrote     O
+"""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TextIO
+
+from er.annotations import Entity, Sentence
+from fstpattern.errors import InputError, counted
+from fstpattern.formats.aligning import entities_in, sentences_of, with_tokens, without_overlaps
+from fstpattern.formats.document import Document
+from fstpattern.formats.escapes import escape, unescape
+from fstpattern.formats.layout import Layout, is_class_name
+from fstpattern.formats.losses import Losses
+from fstpattern.formats.opening import Opened, StrPath, one_file, open_lines, open_output
+from fstpattern.formats.schemes import OUTSIDE, entities_of, is_tag, tags_of
+from fstpattern.text.files import check_not_among
+from fstpattern.text.readers import DOCUMENT_START, cells_of
+
+SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou")
+_DOCUMENTS_AHEAD = 1000
+_BLANK_CELL = "_"
+
+
+@dataclass
+class _Section:
+    """The lines of one document, blank ones and comments included, and the cells of its tokens."""
+
+    first_line: int
+    lines: list[str] = field(default_factory=list)
+    sentences: list[list[list[str]]] = field(default_factory=list)
+    token_lines: list[int] = field(default_factory=list)
+    document_line: int | None = None
+
+    def document(self, name: str, layout: Layout, entities: Sequence[Entity] = ()) -> Document:
+        token, pos = layout.token, layout.pos
+        return Document.from_tokens(
+            f"{name}:{self.document_line or self.token_lines[0]}",
+            [[cells[token] for cells in rows] for rows in self.sentences],
+            entities,
+            pos=None if pos is None else [cells[pos] for rows in self.sentences for cells in rows],
+        )
+
+
+def read(opened: Opened, losses: Losses, column: int | None = None) -> Iterator[Document]:
+    """`column` counts from 1, or back from -1. By default it is the first that holds entity tags."""
+    layout = Layout.of(opened.head)
+    chosen = _tag_column(layout, column, opened.name)
+    others = [other for other in layout.tags if other != chosen and column is None]
+    for section in _sections(opened, layout):
+        if section.sentences:
+            yield section.document(opened.name, layout, _entities(section, chosen, layout, opened.name))
+        for other in others:
+            tags = (cells[other] for rows in section.sentences for cells in rows)
+            if lines := [line for line, tag in zip(section.token_lines, tags, strict=True) if tag != OUTSIDE]:
+                message = f"Read column {chosen + 1}, and left out {{}} in column {other + 1} (choose with --column)"
+                losses.add(message, "tag", f"{opened.name}, line {lines[0]}", len(lines))
+
+
+def write(documents: Iterable[Document], file: TextIO, losses: Losses, scheme: str) -> None:
+    """Tabs part the token, its part of speech if the data has them, and its tag."""
+    documents = without_overlaps(with_tokens(_without_relations(documents, losses)))
+    ahead = list(itertools.islice(documents, _DOCUMENTS_AHEAD))
+    has_pos = bool(ahead) and all(document.tokens and document.tokens.pos is not None for document in ahead)
+    marks_documents = any(document.tokens and len(document.tokens.sentence_ends) > 1 for document in ahead)
+    for document in itertools.chain(ahead, documents):
+        sentences = [sentence for sentence in sentences_of(document) if sentence.tokens]
+        place = f"document {document.id}"
+        losses.add("Left out {} without tokens", "document", place, not sentences)
+        marks_documents |= len(sentences) > 1
+        if marks_documents and sentences:
+            file.write("\t".join([DOCUMENT_START, *["-X-"] * has_pos, OUTSIDE]) + "\n\n")
+        for sentence in sentences:
+            columns = [_cells(sentence.tokens, losses, place), _written_tags(sentence, scheme, losses, place)]
+            if has_pos:
+                columns.insert(1, _cells(sentence.pos or [_BLANK_CELL] * len(sentence.tokens), losses, place))
+            file.write("\n".join(map("\t".join, zip(*columns, strict=True))) + "\n\n")
+
+
+def add_column(
+    path: StrPath, output: StrPath, tag: Callable[[Iterable[Document]], Iterable[Document]], encoding: str = "utf-8"
+) -> int:
+    """Copy a column file, with the spans that `tag` gives its documents as one more column, in IOB2.
+
+    Tags that the file has are not read. The copy keeps the file's encoding. Returns the number of spans.
+    """
+    file, count = one_file(path), 0
+    check_not_among(Path(output), [str(path)])
+    with open_lines(file, encoding) as opened, open_output(output, encoding) as copy:
+        layout = Layout.of(opened.head)
+        sections, ahead = itertools.tee(_sections(opened, layout))
+        tagged = iter(tag(section.document(file.name, layout) for section in ahead if section.sentences))
+        for section in sections:
+            entities = entities_in(next(tagged)) if section.sentences else []
+            copy.writelines(_with_tags(section, layout, tags_of(entities, len(section.token_lines))))
+            count += len(entities)
+    return count
+
+
+def _sections(opened: Opened, layout: Layout) -> Iterator[_Section]:
+    """Up to the first -DOCSTART-, each sentence is a section, unless the file's head has such a line."""
+    width, has_documents, awaits_header = layout.width, layout.has_documents, layout.has_header
+    section = _Section(1)
+    rows: list[list[str]] | None = None
+    for number, line in enumerate(opened.lines, 1):
+        cells = cells_of(line)
+        if not cells:
+            rows = None
+        elif cells[0] == DOCUMENT_START:
+            yield section
+            section, rows, has_documents = _Section(number, document_line=number), None, True
+        elif cells[0][0] == "#" and layout.is_comment(cells, rows is not None):
+            pass
+        elif awaits_header:
+            awaits_header = False
+        else:
+            if len(cells) != width:
+                cells = _as_bare_token(line, layout, f"{opened.name}, line {number}")
+            if rows is None:
+                if section.sentences and not has_documents:
+                    yield section
+                    section = _Section(number)
+                section.sentences.append(rows := [])
+            rows.append(cells)
+            section.token_lines.append(number)
+        section.lines.append(line)
+    yield section
+
+
+def _as_bare_token(line: str, layout: Layout, place: str) -> list[str]:
+    """A line of another width is an error, except for a token with a space in a file of tokens alone."""
+    if layout.width == 1 and "\t" not in line:
+        return [line.strip()]
+    width = len(cells_of(line))
+    advice = "Add what is missing." if width < layout.width else "If a token holds a space, part the columns by tabs."
+    raise InputError(f"{place}: {counted(width, 'column')}, where other lines have {layout.width}. {advice}")
+
+
+def _tag_column(layout: Layout, column: int | None, name: str) -> int:
+    if column is None:
+        if not layout.tags:
+            raise InputError(f"{name}: no column holds tags such as B-PER and O. Give a file that is labelled.")
+        return layout.tags[0]
+    chosen = column - 1 if column > 0 else layout.width + column
+    if not layout.token < chosen < layout.width:
+        raise InputError(
+            f"{name}: column {column} cannot hold the tags. "
+            f"The file has {counted(layout.width, 'column')}, and column {layout.token + 1} holds the tokens."
+        )
+    return chosen
+
+
+def _entities(section: _Section, column: int, layout: Layout, name: str) -> list[Entity]:
+    entities: list[Entity] = []
+    offset, is_unprefixed = 0, column in layout.unprefixed
+    for rows in section.sentences:
+        tags = [cells[column] for cells in rows]
+        if is_unprefixed:
+            tags = [f"I-{tag}" if is_class_name(tag) else tag for tag in tags]
+        if not all(map(is_tag, set(tags))):
+            position, tag = next((position, tag) for position, tag in enumerate(tags, offset) if not is_tag(tag))
+            raise InputError(
+                f'{name}, line {section.token_lines[position]}: "{tag:.40}" in column {column + 1} is no tag. '
+                "Write O, or a class after B-, I-, E-, S-, L- or U-."
+            )
+        entities += entities_of(tags, offset)
+        offset += len(tags)
+    return [each._replace(label=unescape(each.label)) if "%" in each.label else each for each in entities]
+
+
+def _with_tags(section: _Section, layout: Layout, tags: Sequence[str]) -> list[str]:
+    added = dict(zip(section.token_lines, tags, strict=True))
+    if section.document_line and len(cells_of(section.lines[0])) == layout.width:
+        added[section.document_line] = OUTSIDE  # conlleval wants as many columns there as on any line.
+    lines = section.lines.copy()
+    for number, tag in added.items():
+        line = lines[number - section.first_line]
+        content = line.rstrip("\r\n")
+        separator = "\t" if "\t" in line or layout.width == 1 else " "
+        cell = tag if tag == OUTSIDE else escape(tag, keep_spaces=separator == "\t")
+        lines[number - section.first_line] = f"{content}{separator}{cell}{line[len(content) :]}"
+    return lines
+
+
+def _without_relations(documents: Iterable[Document], losses: Losses) -> Iterator[Document]:
+    for document in documents:
+        message = "Left out {}, which columns cannot hold (.json and .jsonl can)"
+        losses.add(message, "relation", f"document {document.id}", len(document.relations))
+        yield replace(document, relations=()) if document.relations else document
+
+
+def _cells(words: Sequence[str], losses: Losses, place: str) -> Sequence[str]:
+    """The words, changed where they would break a line or pass for something else."""
+    cells = [word if word.isalnum() else _cell(word) for word in words]
+    changed = sum(map(str.__ne__, words, cells))
+    losses.add("Changed {} that a column cannot hold, such as one with a line break", "token", place, changed)
+    return cells
+
+
+def _cell(word: str) -> str:
+    if word == DOCUMENT_START:
+        return _BLANK_CELL + word
+    return " ".join(word.replace("\t", " ").replace("\0", " ").splitlines()).strip() or _BLANK_CELL
+
+
+def _written_tags(sentence: Sentence, scheme: str, losses: Losses, place: str) -> list[str]:
+    entities = [each._replace(label=escape(each.label, keep_spaces=True)) for each in sentence.entities]
+    tags = tags_of(entities, len(sentence.tokens), scheme)
+    merged = len(entities) - len(entities_of(tags))
+    losses.add("Joined {} to the one before, as the IO scheme cannot part them", "span", place, merged)
+    return tags

@@ -1,0 +1,74 @@
+"""Label Studio's JSON export: tasks, each with its `data` and the `result` of each annotation.
+
+{"data": {"text": "Ada wrote"}, "annotations": [{"result": [
+    {"id": "a", "type": "labels", "value": {"start": 0, "end": 3, "text": "Ada", "labels": ["PER"]}}]}]}
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from er.annotations import Relation
+from fstpattern.errors import some_of
+from fstpattern.formats.document import UNNAMED_CLASS, UNNAMED_RELATION, Document
+from fstpattern.formats.losses import Losses
+from fstpattern.formats.offsets import Mark, from_utf16, spans_at
+from fstpattern.formats.records import Record
+
+
+def recognises(record: Record) -> bool:
+    return isinstance(record.get("data"), dict) and "annotations" in record
+
+
+def read(record: Record, losses: Losses) -> Document | None:
+    annotations = [each for each in record.children("annotations") if not each.get("was_cancelled")]
+    if not annotations:
+        losses.add("Left out {} that nobody labelled", "task", record.place)
+        return None
+    message = "Left out {}, as a task's ground truth or else its first annotation is read"
+    losses.add(message, "further annotation", record.place, len(annotations) - 1)
+    results = max(annotations, key=lambda each: bool(each.get("ground_truth"))).children("result")
+    marks: list[Mark] = []
+    numbers: dict[str, int] = {}
+    for result in results:
+        if result.get("type") == "labels":
+            numbers.setdefault(str(result.get("id")), len(marks))
+            marks += _marks(result.child("value"))
+        elif result.get("type") != "relation":
+            losses.add("Left out {}, as only spans and relations are read", "other result", record.place)
+    text = _text(record.child("data"), marks)
+    return Document(record.id(), text, spans_at(text, marks, losses), list(_relations(results, numbers, losses)))
+
+
+def _marks(value: Record) -> list[Mark]:
+    quote = value.typed("text", str) if "text" in value else None
+    start, end = value.integer("start"), value.integer("end")
+    return [Mark(start, end, label, value.place, quote) for label in value.strings("labels") or [UNNAMED_CLASS]]
+
+
+def _text(data: Record, marks: Sequence[Mark]) -> str:
+    """An export does not say which field was labelled: it is "text", or else the longest that the spans fit."""
+    texts = {key: value for key, value in data.fields.items() if isinstance(value, str)}
+    if not texts:
+        raise data.error(f'no text in "data", which has {some_of(data.fields) or "nothing"}. Export it with its texts.')
+
+    def merit(key: str) -> tuple[bool, bool, int]:
+        text = texts[key]
+        fits = any(all(mark.fits(text) for mark in reading) for reading in (marks, from_utf16(text, marks)))
+        return fits, key == "text", len(text)
+
+    return texts[max(texts, key=merit)]
+
+
+def _relations(results: Sequence[Record], numbers: Mapping[str, int], losses: Losses) -> Iterator[Relation]:
+    """An arrow that points both ways is two relations."""
+    for result in results:
+        if result.get("type") != "relation":
+            continue
+        source, target = numbers.get(result.label("from_id")), numbers.get(result.label("to_id"))
+        if source is None or target is None:
+            losses.add("Left out {} with an end that is no span", "relation", result.place)
+            continue
+        for label in result.strings("labels") if result.get("labels") else [UNNAMED_RELATION]:
+            if result.get("direction") != "left":
+                yield Relation(source, target, label)
+            if result.get("direction") in ("left", "bi"):
+                yield Relation(target, source, label)

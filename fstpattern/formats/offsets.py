@@ -1,0 +1,73 @@
+"""Spans from the offsets in an export. A tool that runs in a browser may count an emoji as two."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fstpattern.errors import InputError
+from fstpattern.formats.document import Span
+from fstpattern.formats.losses import Losses
+
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
+# Tools quote a line break in a span as a space, as nothing, or as a backslash and an n.
+_SPACES = re.compile(r"\s+|\\[nr]")
+_INSIDE_WORD = re.compile(r"(?<=\w)(?=\w)")
+
+
+class Mark(NamedTuple):
+    """A span as a file gives it."""
+
+    start: int
+    end: int
+    label: str
+    place: str
+    quote: str | None = None
+    confidence: float | None = None
+
+    def fits(self, text: str) -> bool:
+        if not 0 <= self.start < self.end <= len(text):
+            return False
+        found = text[self.start : self.end]
+        return self.quote in (None, found) or _SPACES.sub("", str(self.quote)) == _SPACES.sub("", found)
+
+
+def spans_at(text: str, marks: Sequence[Mark], losses: Losses) -> list[Span]:
+    """Offsets count code points, unless UTF-16 units fit the quoted texts better, or else the edges of words."""
+    if marks and (shifted := from_utf16(text, marks)) != list(marks):
+        as_given, as_shifted = _misfits(text, marks), _misfits(text, shifted)
+        if as_shifted < as_given:
+            marks = shifted
+        elif as_shifted == as_given:
+            message = "In {}, offsets could count characters or UTF-16 units, and were read as characters"
+            losses.add(message, "document", marks[0].place)
+    for mark in marks:
+        if not mark.fits(text):
+            raise _misplaced(text, mark)
+    return [Span(mark.start, mark.end, mark.label, text[mark.start : mark.end], mark.confidence) for mark in marks]
+
+
+def from_utf16(text: str, marks: Sequence[Mark]) -> list[Mark]:
+    units = [match.start() + earlier for earlier, match in enumerate(_TWO_UNITS.finditer(text))]
+    return [
+        mark._replace(start=mark.start - bisect_left(units, mark.start), end=mark.end - bisect_left(units, mark.end))
+        for mark in marks
+    ]
+
+
+def _misfits(text: str, marks: Sequence[Mark]) -> tuple[int, int]:
+    """How many marks cannot be right, and how many edges of the rest are unlikely."""
+    fitting = [mark for mark in marks if mark.fits(text)]
+    cuts = sum(bool(_INSIDE_WORD.match(text, edge)) for mark in fitting for edge in (mark.start, mark.end))
+    loose = sum(not text[edge].isalnum() for mark in fitting for edge in (mark.start, mark.end - 1))
+    return len(marks) - len(fitting), cuts + loose
+
+
+def _misplaced(text: str, mark: Mark) -> InputError:
+    span = f"{mark.place}: the span {mark.start}:{mark.end}"
+    if not 0 <= mark.start < mark.end <= len(text):
+        return InputError(f"{span} is empty, or not within the text's {len(text):,} characters. Correct its offsets.")
+    return InputError(
+        f'{span} should be "{mark.quote:.40}", but the text has "{text[mark.start : mark.end]:.40}" there. '
+        "Use the text as it was when it was labelled."
+    )

@@ -1,0 +1,125 @@
+"""Prodigy-style JSON Lines: a text on each line, with spans of its characters.
+
+{"id": 1, "text": "Ada wrote", "spans": [{"start": 0, "end": 3, "label": "PER", "text": "Ada"}]}
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, TextIO
+
+import numpy as np
+
+from er.annotations import Relation
+from fstpattern.formats.aligning import entities_in, fitted
+from fstpattern.formats.document import Document, Span, Tokens
+from fstpattern.formats.losses import Losses
+from fstpattern.formats.offsets import Mark, spans_at
+from fstpattern.formats.records import Record, present, to_json
+
+_REFUSALS = ("reject", "ignore")
+
+
+def recognises(record: Record) -> bool:
+    return "spans" in record or ("text" in record and "answer" in record and "_input_hash" in record)
+
+
+def read(record: Record, losses: Losses) -> Document | None:
+    if record.get("answer") in _REFUSALS:
+        losses.add('Left out {} with the answer "reject" or "ignore"', "text", record.place)
+        return None
+    text, given = record.typed("text", str), record.children("spans")
+    marks = [_mark(each) for each in given if each.get("answer") not in _REFUSALS]
+    losses.add('Left out {} with the answer "reject" or "ignore"', "span", record.place, len(given) - len(marks))
+    spans = spans_at(text, marks, losses)
+    return Document(record.id(), text, spans, list(_relations(record, marks, losses)), _tokens(record, text, losses))
+
+
+def write(documents: Iterable[Document], file: TextIO, losses: Losses, keep_tokens: bool) -> None:
+    for document in documents:
+        if keep_tokens and document.tokens is not None:
+            fields = _fields_with_tokens(fitted(document, losses))
+        else:
+            fields = _fields(document)
+        file.write(f"{to_json(fields)}\n")
+
+
+def _mark(record: Record) -> Mark:
+    quote = record.typed("text", str) if "text" in record else None
+    start, end = record.integer("start"), record.integer("end")
+    return Mark(start, end, record.label("label"), record.place, quote, record.confidence())
+
+
+def _relations(record: Record, marks: Sequence[Mark], losses: Losses) -> Iterator[Relation]:
+    numbers = {(mark.start, mark.end, label): n for n, mark in enumerate(marks) for label in (mark.label, None)}
+
+    def number_of(span: Record) -> int | None:
+        return numbers.get(
+            (span.integer("start"), span.integer("end"), span.label("label") if span.get("label") else None)
+        )
+
+    for each in record.children("relations"):
+        head, tail = number_of(each.child("head_span")), number_of(each.child("child_span"))
+        if head is None or tail is None:
+            losses.add("Left out {} with an end that is no span", "relation", record.place)
+        else:
+            yield Relation(head, tail, each.label("label"), each.confidence())
+
+
+def _tokens(record: Record, text: str, losses: Losses) -> Tokens | None:
+    """Prodigy marks no sentences, so the text is one, unless tokens have "is_sent_start"."""
+    if not record.get("tokens"):
+        return None
+    if not all(isinstance(token, dict) for token in record.typed("tokens", list)):
+        losses.add("Left out the tokens of {}, as they have no offsets", "text", record.place)
+        return None
+    given = [token for token in record.children("tokens") if token.typed("text", str).strip()]
+    marks = [Mark(each.integer("start"), each.integer("end"), "", record.place, each.get("text")) for each in given]
+    if not all(mark.fits(text) for mark in marks) or any(one.end > other.start for one, other in pairwise(marks)):
+        losses.add("Left out the tokens of {}, as their offsets do not fit", "text", record.place)
+        return None
+    starts, ends = np.array([mark[:2] for mark in marks], np.int64).reshape(-1, 2).T
+    breaks = [number for number, token in enumerate(given) if number and token.get("is_sent_start")]
+    pos = [token.typed("pos", str) for token in given] if given and all("pos" in token for token in given) else None
+    return Tokens(starts, ends, np.array([*breaks, len(given)]), pos)
+
+
+def _fields(document: Document) -> dict[str, Any]:
+    spans = [_span_fields(span) for span in document.spans]
+    fields = {"id": document.id, "text": document.text, "spans": spans}
+    if document.relations:
+        fields["relations"] = [
+            present(label=label, head_span=spans[head], child_span=spans[tail], confidence=confidence)
+            for head, tail, label, confidence in document.relations
+        ]
+    return fields
+
+
+def _span_fields(span: Span) -> dict[str, Any]:
+    fields = {"start": span.start, "end": span.end, "label": span.label, "text": span.text}
+    if span.confidence is not None:
+        fields["confidence"] = span.confidence
+    return fields
+
+
+def _fields_with_tokens(document: Document) -> dict[str, Any]:
+    """Prodigy wants the numbers of a span's first and last token, and of the last token at each end of a relation."""
+    assert document.tokens is not None
+    starts, ends, sentence_ends, pos = document.tokens
+    fields, firsts = _fields(document), {0, *sentence_ends.tolist()}
+    for span, entity in zip(fields["spans"], entities_in(document), strict=True):
+        span.update(token_start=entity.start, token_end=entity.end - 1)
+    for relation in fields.get("relations", ()):
+        relation.update(head=relation["head_span"]["token_end"], child=relation["child_span"]["token_end"])
+    fields["tokens"] = [
+        present(
+            text=document.text[start:end],
+            start=start,
+            end=end,
+            id=number,
+            ws=document.text[end : end + 1].isspace(),
+            pos=pos[number] if pos else None,
+            is_sent_start=number in firsts or None,
+        )
+        for number, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True))
+    ]
+    return fields

@@ -1,0 +1,197 @@
+"""Labelled documents from whatever a caller names. A file's name and content settle its format."""
+
+import itertools
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from fstpattern.errors import InputError, counted, some_of, warn
+from fstpattern.formats import brat, columns, corp, doccano, dygie, label_studio, prodigy, spert
+from fstpattern.formats.document import Document
+from fstpattern.formats.layout import Layout, has_tag_column
+from fstpattern.formats.losses import Losses, reported_losses
+from fstpattern.formats.opening import Opened, StrPath, one_file, open_lines
+from fstpattern.formats.records import Record, read_records
+from fstpattern.text.files import STANDARD_INPUT, TextFile, find_files, is_any_text
+from fstpattern.text.readers import cells_of
+
+Labelled = StrPath | Iterable[StrPath] | Iterable[Document]
+"""A file, folder or glob, several of those, or documents that are in memory."""
+
+
+class _JsonFormat(NamedTuple):
+    recognises: Callable[[Record], bool]
+    read: Callable[[Record, Losses], Document | None]
+
+
+# In the order in which they are tried on a record.
+_JSON_FORMATS = {
+    "label-studio": _JsonFormat(label_studio.recognises, label_studio.read),
+    "dygie": _JsonFormat(dygie.recognises, dygie.read),
+    "prodigy": _JsonFormat(prodigy.recognises, prodigy.read),
+    "spert": _JsonFormat(spert.recognises, spert.read),
+    "doccano": _JsonFormat(doccano.recognises, doccano.read),
+}
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
+_RECORDS_AHEAD = 1000
+
+
+class Reading(Iterator[Document]):
+    """Documents as they are read. It knows where from, so that a writer can refuse to write there."""
+
+    def __init__(self, documents: Iterator[Document], locations: Sequence[str]) -> None:
+        self._documents, self.locations = documents, locations
+
+    def __next__(self) -> Document:
+        return next(self._documents)
+
+
+class _NotLabelled(InputError):
+    """A file of another kind. In a folder it is skipped."""
+
+
+def read_labelled(source: Labelled, encoding: str = "utf-8", *, column: int | None = None) -> Reading:
+    """Yield the documents of `source`. Paths are checked now, and files are read as documents are taken.
+
+    `column` is the column of tags in a column file, from 1 or back from -1. Whatever a `Document` cannot hold
+    is counted in an `InputWarning` at the end.
+    """
+    if isinstance(source, Reading):
+        return source
+    items = iter([source] if isinstance(source, str | os.PathLike) else source)
+    ahead = list(itertools.islice(items, 1))
+    if not ahead or isinstance(ahead[0], Document):
+        return Reading(map(_checked, itertools.chain(ahead, items)), [])
+    locations = [_location(item) for item in itertools.chain(ahead, items)]
+    return Reading(_read_files(_labelled_files(locations), encoding, column, locations), locations)
+
+
+def format_of(path: StrPath, encoding: str = "utf-8") -> str | None:
+    """ "columns", "corp", "brat", "spert", "dygie", "prodigy", "doccano", "label-studio", or None for raw text.
+
+    A folder or a glob has the format of its first labelled file. Standard input cannot be looked at, and gives None.
+    """
+    if os.fspath(path) == STANDARD_INPUT:
+        return None
+    with warnings.catch_warnings(action="ignore"):  # Reading the files will give the same warnings.
+        files = _labelled_files([os.fspath(path)])
+    for file in files:
+        with open_lines(file, encoding) as opened:
+            if (format := _format_of_lines(opened)) == "json":
+                format = _first_format(itertools.islice(read_records(opened), _RECORDS_AHEAD))
+            if format:
+                return format
+    return None
+
+
+def layout_of(source: Labelled, encoding: str = "utf-8") -> Layout | None:
+    """The layout of `source`, if it names a column file."""
+    if not isinstance(source, str | os.PathLike) or format_of(source, encoding) != "columns":
+        return None
+    with open_lines(one_file(source), encoding) as opened:
+        return Layout.of(opened.head)
+
+
+def _location(item: object) -> str:
+    if not isinstance(item, str | os.PathLike):
+        raise InputError(f"Expected paths or Documents, but found {item!r:.60}.")
+    return os.fspath(item)
+
+
+def _checked(document: object) -> Document:
+    if not isinstance(document, Document):
+        raise InputError(f"Expected Documents alone, but found {document!r:.60} among them.")
+    text, count = document.text, len(document.spans)
+    for span in document.spans:
+        if not 0 <= span.start < span.end <= len(text) or text[span.start : span.end] != span.text or not span.label:
+            raise InputError(f"Document {document.id}: {span!r:.100} lacks a label, or is not at those offsets.")
+    for relation in document.relations:
+        if not (0 <= relation.head < count and 0 <= relation.tail < count):
+            raise InputError(f"Document {document.id}: {relation!r:.100} needs indexes into its {count} spans.")
+    return document
+
+
+def _labelled_files(locations: Sequence[str]) -> list[TextFile]:
+    """A brat text stands for its annotations."""
+    found = find_files(locations, is_any_text)
+    files = (brat.annotations_of(file) or file for file in found if not brat.is_setting(file) or len(found) == 1)
+    return list({file.path: file for file in files}.values())
+
+
+def _read_files(
+    files: Sequence[TextFile], encoding: str, column: int | None, locations: Sequence[str]
+) -> Iterator[Document]:
+    skipped = []
+    with reported_losses() as losses:
+        for file in files:
+            try:
+                with open_lines(file, encoding) as opened:
+                    yield from _read_file(opened, losses, encoding, column)
+            except _NotLabelled:
+                if file.is_named or len(files) == 1:
+                    raise
+                skipped.append(file.name)
+    if len(skipped) == len(files):
+        raise InputError(f"{some_of(locations)}: holds no labelled data, only {some_of(skipped, 5) or 'settings'}.")
+    if skipped:
+        warn(f"Skipped {counted(len(skipped), 'file')} with no labelled data: {some_of(skipped, 5)}.")
+
+
+def _read_file(opened: Opened, losses: Losses, encoding: str, column: int | None) -> Iterable[Document]:
+    match _format_of_lines(opened):
+        case "brat":
+            return [brat.read(opened, losses, encoding)]
+        case "corp":
+            return corp.read(opened)
+        case "json":
+            return _read_json(opened, losses)
+        case "columns":
+            return columns.read(opened, losses, column)
+    if not any(map(str.strip, opened.head)):
+        raise _NotLabelled(f"{opened.name}: the file is empty.")
+    raise _NotLabelled(
+        f"{opened.name}: plain text, a table or a list of names, with no labels. "
+        "Labelled data is JSON, brat files, or a token on each line with a tag such as B-PER after a tab or a space."
+    )
+
+
+def _format_of_lines(opened: Opened) -> str | None:
+    suffix = opened.file.suffix
+    if suffix == ".ann":
+        return "brat"
+    if not (first := next(filter(str.strip, opened.head), None)):
+        return None
+    if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match("".join(line[:200] for line in opened.head[:20])):
+        return "json"
+    if suffix == ".corp" or corp.is_row(cells_of(first)):
+        return "corp"
+    return "columns" if suffix in columns.SUFFIXES or has_tag_column(opened.head) else None
+
+
+def _read_json(opened: Opened, losses: Losses) -> Iterator[Document]:
+    """A record with no labels is read in the format of those around it."""
+    records = read_records(opened)
+    ahead = []
+    for record in records:
+        ahead.append(record)
+        if format := _first_format([record]):
+            break
+    else:
+        raise _NotLabelled(f"{opened.name}: {_what_else(ahead[0]) if ahead else 'the list is empty.'}")
+    for record in itertools.chain(ahead, records):
+        if document := _JSON_FORMATS[_first_format([record]) or format].read(record, losses):
+            yield document
+
+
+def _first_format(records: Iterable[Record]) -> str | None:
+    return next((name for record in records for name, each in _JSON_FORMATS.items() if each.recognises(record)), None)
+
+
+def _what_else(record: Record) -> str:
+    if isinstance(record.get("entities"), dict):
+        return "this lists SpERT's types, and has no sentences. Give the data file that goes with it."
+    if "pattern" in record and "label" in record:
+        return "these are match patterns, and not labelled texts. Give an export of annotations."
+    return f'no record has labels under "spans", "entities" or "label". The first has: {some_of(record.fields)}.'

@@ -1,0 +1,57 @@
+"""Tokens and sentences for documents that came as raw text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, pairwise
+
+import numpy as np
+
+from fstpattern.formats.document import Document, Tokens
+from fstpattern.kernels import Array
+from fstpattern.text.documents import PASSAGE_CHARACTERS, Passage, text_passages
+from fstpattern.text.tokenized import batches, tokenize
+from fstpattern.text.words import END_ID
+
+
+def split_documents(documents: Iterable[Document]) -> Iterator[Document]:
+    """The documents in order, each with tokens. Those that lack them go through the tokeniser together."""
+    held: list[Document] = []
+    size = 0
+    for document in documents:
+        if document.tokens is not None and not held:
+            yield document
+            continue
+        held.append(document)
+        size += len(document.text) + 40  # Even an empty document takes room.
+        if size >= PASSAGE_CHARACTERS:
+            yield from _split(held)
+            held, size = [], 0
+    if held:
+        yield from _split(held)
+
+
+def _split(documents: Sequence[Document]) -> Iterator[Document]:
+    texts = (document.text if document.tokens is None else "" for document in documents)
+    passages = chain.from_iterable(text_passages(number, [text]) for number, text in enumerate(texts))
+    found = map(_find_tokens, batches(passages, PASSAGE_CHARACTERS))
+    owners, starts, ends, is_last = map(np.concatenate, zip(*found, strict=True))
+    bounds = np.searchsorted(owners, np.arange(len(documents) + 1)).tolist()
+    for document, (first, last) in zip(documents, pairwise(bounds), strict=True):
+        tokens = Tokens(starts[first:last], ends[first:last], is_last[first:last].nonzero()[0] + 1)
+        yield replace(document, tokens=tokens) if document.tokens is None else document
+
+
+def _find_tokens(batch: Sequence[Passage]) -> tuple[Array, Array, Array, Array]:
+    """For each token: its document, its start and end in characters, and whether it ends a sentence."""
+    shard = tokenize(batch)
+    positions = np.flatnonzero(shard.tokens > END_ID)
+    starts = shard.starts[positions].astype(np.int64)
+    passages = np.searchsorted(shard.passage_starts, starts, side="right") - 1
+    characters_before = np.append(0, np.cumsum(shard.text & 0xC0 != 0x80))
+    shifts = shard.passage_offsets[passages] - characters_before[shard.passage_starts[passages]]
+    return (
+        np.array(shard.documents)[passages],
+        characters_before[starts] + shifts,
+        characters_before[starts + shard.lengths[positions]] + shifts,
+        shard.tokens[positions + 1] == END_ID,
+    )
