@@ -1,6 +1,7 @@
 from .api.applying import apply as apply
 from .api.applying import iter_mentions as iter_mentions
 from .api.applying import write_mentions as write_mentions
+from .api.converting import convert as convert
 from .api.demo import demo as demo
 from .api.explaining import Explanation as Explanation
 from .api.explaining import NotListed as NotListed
@@ -13,11 +14,18 @@ from .api.indexing import tokenize as tokenize
 from .api.pictures import draw as draw
 from .api.run import Run as Run
 from .api.run import load as load
+from .api.scoring import Scorecard as Scorecard
+from .api.scoring import score as score
 from .automata.automaton import Automaton as Automaton
 from .automata.brackets import Bracketer as Bracketer
 from .corpus.index import Index as Index
 from .errors import InputError as InputError
 from .errors import InputWarning as InputWarning
+from .formats.document import Document as Document
+from .formats.document import Relation as Relation
+from .formats.document import Span as Span
+from .formats.reading import read_labelled as read_labelled
+from .formats.writing import write_labelled as write_labelled
 from .lists.mentions import Mention as Mention
 from .lists.results import Example as Example
 from .lists.results import Grounds as Grounds

@@ -12,6 +12,13 @@ _READING = "Reading text"
 TextArgument = Annotated[
     list[str], Argument(metavar="TEXT", help="Files, folders or globs; - for standard input; or one index.")
 ]
+LabelledArgument = Annotated[
+    list[str],
+    Argument(
+        metavar="LABELLED",
+        help="CoNLL columns, SpERT, DyGIE, brat, .corp, or a Prodigy, doccano or Label Studio export.",
+    ),
+]
 RunArgument = Annotated[Path, Argument(metavar="RUN", help="A folder that expand wrote.")]
 TextField = Annotated[
     str | None,
@@ -22,6 +29,14 @@ IdField = Annotated[
     Option(help="The column or JSON field of a document's id.", show_default="file:line", rich_help_panel=_READING),
 ]
 Encoding = Annotated[str, Option(help="The encoding of the files that you give.", rich_help_panel=_READING)]
+Column = Annotated[
+    int | None,
+    Option(
+        help="In a column file, the column of tags, from 1 or back from -1.",
+        show_default="the first with entity tags",
+        rich_help_panel=_READING,
+    ),
+]
 Jobs = Annotated[int | None, Option("--jobs", "-j", help="Threads to use.", show_default="all cores")]
 
 

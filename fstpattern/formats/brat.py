@@ -43,6 +43,11 @@ def is_setting(file: TextFile) -> bool:
     return file.suffix == ".conf" or PurePosixPath(file.path).name == FOLDER.filename
 
 
+def order_of(file: TextFile) -> list[str]:
+    """2 comes before 10, so that numbered documents return from a folder in their order."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", file.path)]
+
+
 def read(opened: Opened, losses: Losses, encoding: str) -> Document:
     """The document's id is the name of its files."""
     if not (source := _beside(opened.file, ".txt")):

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TextIO
 
 from er.annotations import Entity, Sentence
-from fstpattern.errors import InputError, counted
+from fstpattern.errors import InputError, counted, warn
 from fstpattern.formats.aligning import entities_in, sentences_of, with_tokens, without_overlaps
 from fstpattern.formats.document import Document
 from fstpattern.formats.escapes import escape, unescape
@@ -22,6 +22,9 @@ from fstpattern.formats.opening import Opened, StrPath, one_file, open_lines, op
 from fstpattern.formats.schemes import OUTSIDE, entities_of, is_tag, tags_of
 from fstpattern.text.files import check_not_among
 from fstpattern.text.readers import DOCUMENT_START, cells_of
+
+Column = int | Callable[[Layout], int | None] | None
+"""The column of tags, from 1 or back from -1, or a way to choose it. None is the first that holds entity tags."""
 
 SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou")
 _DOCUMENTS_AHEAD = 1000
@@ -48,9 +51,9 @@ class _Section:
         )
 
 
-def read(opened: Opened, losses: Losses, column: int | None = None) -> Iterator[Document]:
-    """`column` counts from 1, or back from -1. By default it is the first that holds entity tags."""
+def read(opened: Opened, losses: Losses, column: Column = None) -> Iterator[Document]:
     layout = Layout.of(opened.head)
+    column = column(layout) if callable(column) else column
     chosen = _tag_column(layout, column, opened.name)
     others = [other for other in layout.tags if other != chosen and column is None]
     for section in _sections(opened, layout):
@@ -61,6 +64,27 @@ def read(opened: Opened, losses: Losses, column: int | None = None) -> Iterator[
             if lines := [line for line, tag in zip(section.token_lines, tags, strict=True) if tag != OUTSIDE]:
                 message = f"Read column {chosen + 1}, and left out {{}} in column {other + 1} (choose with --column)"
                 losses.add(message, "tag", f"{opened.name}, line {lines[0]}", len(lines))
+
+
+def read_gold_and_predicted(
+    path: StrPath, encoding: str, gold_column: int | None, predicted_column: int | None
+) -> tuple[list[Document], list[Document]]:
+    """Two readings of one file. By default its first column of entity tags is the gold one, and its last the other."""
+    with open_lines(one_file(path), encoding) as opened:
+        name, layout = opened.name, Layout.of(opened.head)
+        gold = _tag_column(layout, gold_column, name)
+        predicted = _tag_column(layout, -1 if predicted_column is None else predicted_column, name)
+        if gold == predicted:
+            raise InputError(
+                f"{name}: column {gold + 1} would be both gold and predicted. Give a file of predictions too."
+            )
+        if gold_column is None and len(set(layout.tags) - {predicted}) > 1:
+            warn(f"{name}: several columns could be the gold one. Took column {gold + 1} (choose with --column).")
+        sections = [section for section in _sections(opened, layout) if section.sentences]
+    return (
+        [section.document(name, layout, _entities(section, gold, layout, name)) for section in sections],
+        [section.document(name, layout, _entities(section, predicted, layout, name)) for section in sections],
+    )
 
 
 def write(documents: Iterable[Document], file: TextIO, losses: Losses, scheme: str) -> None:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from er.annotations import Entity, Relation
+from er.annotations import Entity
+from er.annotations import Relation as Relation
 from fstpattern.kernels import Array
 from fstpattern.text.documents import DocumentId
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.formats import brat, columns, corp, doccano, dygie, label_studio, prodigy, spert
+from fstpattern.formats.columns import Column
 from fstpattern.formats.document import Document
 from fstpattern.formats.layout import Layout, has_tag_column
 from fstpattern.formats.losses import Losses, reported_losses
-from fstpattern.formats.opening import Opened, StrPath, one_file, open_lines
+from fstpattern.formats.opening import Opened, StrPath, open_lines
 from fstpattern.formats.records import Record, read_records
 from fstpattern.text.files import STANDARD_INPUT, TextFile, find_files, is_any_text
 from fstpattern.text.readers import cells_of
@@ -52,7 +53,7 @@ class _NotLabelled(InputError):
     """A file of another kind. In a folder it is skipped."""
 
 
-def read_labelled(source: Labelled, encoding: str = "utf-8", *, column: int | None = None) -> Reading:
+def read_labelled(source: Labelled, encoding: str = "utf-8", *, column: Column = None) -> Reading:
     """Yield the documents of `source`. Paths are checked now, and files are read as documents are taken.
 
     `column` is the column of tags in a column file, from 1 or back from -1. Whatever a `Document` cannot hold
@@ -73,25 +74,29 @@ def format_of(path: StrPath, encoding: str = "utf-8") -> str | None:
 
     A folder or a glob has the format of its first labelled file. Standard input cannot be looked at, and gives None.
     """
-    if os.fspath(path) == STANDARD_INPUT:
+    return _first_labelled(path, encoding)[0]
+
+
+def layout_of(source: Labelled, encoding: str = "utf-8") -> Layout | None:
+    """The layout of the first labelled file that `source` names, if that is a column file."""
+    first = source[0] if isinstance(source, Sequence) and source and not isinstance(source, str) else source
+    if not isinstance(first, str | os.PathLike):
         return None
+    format, head = _first_labelled(first, encoding)
+    return Layout.of(head) if format == "columns" else None
+
+
+def _first_labelled(path: StrPath, encoding: str) -> tuple[str | None, list[str]]:
+    """The format and the first lines of the first file at `path` that is labelled."""
     with warnings.catch_warnings(action="ignore"):  # Reading the files will give the same warnings.
-        files = _labelled_files([os.fspath(path)])
+        files = [] if os.fspath(path) == STANDARD_INPUT else _labelled_files([os.fspath(path)])
     for file in files:
         with open_lines(file, encoding) as opened:
             if (format := _format_of_lines(opened)) == "json":
                 format = _first_format(itertools.islice(read_records(opened), _RECORDS_AHEAD))
             if format:
-                return format
-    return None
-
-
-def layout_of(source: Labelled, encoding: str = "utf-8") -> Layout | None:
-    """The layout of `source`, if it names a column file."""
-    if not isinstance(source, str | os.PathLike) or format_of(source, encoding) != "columns":
-        return None
-    with open_lines(one_file(source), encoding) as opened:
-        return Layout.of(opened.head)
+                return format, opened.head
+    return None, []
 
 
 def _location(item: object) -> str:
@@ -117,11 +122,13 @@ def _labelled_files(locations: Sequence[str]) -> list[TextFile]:
     """A brat text stands for its annotations."""
     found = find_files(locations, is_any_text)
     files = (brat.annotations_of(file) or file for file in found if not brat.is_setting(file) or len(found) == 1)
-    return list({file.path: file for file in files}.values())
+    distinct = {file.path: file for file in files}.values()
+    runs = itertools.groupby(distinct, lambda file: file.suffix == ".ann" and not file.is_named)
+    return [file for is_brat, run in runs for file in (sorted(run, key=brat.order_of) if is_brat else run)]
 
 
 def _read_files(
-    files: Sequence[TextFile], encoding: str, column: int | None, locations: Sequence[str]
+    files: Sequence[TextFile], encoding: str, column: Column, locations: Sequence[str]
 ) -> Iterator[Document]:
     skipped = []
     with reported_losses() as losses:
@@ -139,7 +146,7 @@ def _read_files(
         warn(f"Skipped {counted(len(skipped), 'file')} with no labelled data: {some_of(skipped, 5)}.")
 
 
-def _read_file(opened: Opened, losses: Losses, encoding: str, column: int | None) -> Iterable[Document]:
+def _read_file(opened: Opened, losses: Losses, encoding: str, column: Column) -> Iterable[Document]:
     match _format_of_lines(opened):
         case "brat":
             return [brat.read(opened, losses, encoding)]

@@ -1,0 +1,63 @@
+"""Score predicted entities and relations against gold ones."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from er.scores import Scores, score_entities, score_relations
+from fstpattern.errors import InputError, some_of, warn
+from fstpattern.formats import columns
+from fstpattern.formats.comparing import on_one_scale
+from fstpattern.formats.document import Document
+from fstpattern.formats.layout import Layout
+from fstpattern.formats.reading import Labelled, format_of, layout_of, read_labelled
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    entities: Scores
+    relations: Scores
+    """A relation is correct with its label, its direction, and the ends and types of both arguments."""
+    relation_boundaries: Scores
+    """The same, whatever the types of the arguments."""
+
+
+def score(
+    gold: Labelled,
+    predicted: Labelled | None = None,
+    *,
+    column: int | None = None,
+    predicted_column: int | None = None,
+    encoding: str = "utf-8",
+) -> Scorecard:
+    """Exact-match scores. The two sides need the same text, but not the same format, tokens or white space.
+
+    Without `predicted`, `gold` is a column file that has the predictions last, as conlleval takes it.
+    Columns count from 1, or back from -1.
+    """
+    if predicted is not None:
+        truth = list(read_labelled(gold, encoding, column=column))
+        guesses = _predictions(predicted, predicted_column, layout_of(gold, encoding), encoding)
+    elif isinstance(gold, str | os.PathLike) and format_of(gold, encoding) in ("columns", None):
+        truth, guesses = columns.read_gold_and_predicted(gold, encoding, column, predicted_column)
+    else:
+        raise InputError("Only a column file can hold both gold and predicted labels. Give the predictions too.")
+    wanted, found = ([side] for side in on_one_scale(truth, guesses))
+    entities = score_entities(wanted, found)
+    _check_labels_meet(entities)
+    return Scorecard(entities, score_relations(wanted, found), score_relations(wanted, found, strict=False))
+
+
+def _predictions(predicted: Labelled, column: int | None, gold: Layout | None, encoding: str) -> Sequence[Document]:
+    def last_unless_like_gold(layout: Layout) -> int | None:
+        is_like_gold = gold is not None and (layout.width, layout.tags) == (gold.width, gold.tags)
+        return None if is_like_gold or not layout.tags else layout.tags[-1] + 1
+
+    return list(read_labelled(predicted, encoding, column=last_unless_like_gold if column is None else column))
+
+
+def _check_labels_meet(scores: Scores) -> None:
+    gold = [label for label, each in scores.labels.items() if each.gold]
+    predicted = [label for label, each in scores.labels.items() if each.predicted]
+    if gold and predicted and not set(gold) & set(predicted):
+        warn(f"No class is on both sides: gold has {some_of(gold)}, and the predictions have {some_of(predicted)}.")

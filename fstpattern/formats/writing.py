@@ -1,0 +1,102 @@
+"""Labelled documents to a file or a folder, whole or not at all. Its name settles the format."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from fstpattern.errors import InputError
+from fstpattern.formats import brat, columns, prodigy, span_table, spert
+from fstpattern.formats.document import Document
+from fstpattern.formats.losses import reported_losses
+from fstpattern.formats.opening import STANDARD_OUTPUT, StrPath, open_output
+from fstpattern.formats.reading import Reading
+from fstpattern.formats.schemes import DEFAULT_SCHEME, scheme_called
+from fstpattern.text.files import check_not_among, is_any_text
+
+_FORMATS = {
+    **dict.fromkeys((*columns.SUFFIXES, ".tsv", ".txt"), "columns"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "prodigy"),
+    ".json": "spert",
+    ".csv": "table",
+    ".ann": "brat pair",
+    "": "brat folder",
+}
+_SCHEMES_BY_SUFFIX = {".iob1": "IOB1", ".bioes": "BIOES", ".bilou": "BILOU"}
+
+
+class Written(NamedTuple):
+    """How much the writer was given. Warnings count whatever the format then left out."""
+
+    documents: int
+    spans: int
+    relations: int
+
+
+def write_labelled(
+    documents: Iterable[Document],
+    path: StrPath,
+    *,
+    scheme: str | None = None,
+    keep_tokens: bool = True,
+    inputs: Iterable[StrPath] = (),
+) -> Written:
+    """Write columns (`.conll`, `.tsv`), SpERT (`.json`), Prodigy-style `.jsonl`, brat (a folder), or a `.csv` of spans.
+
+    "-" is JSON Lines on standard output. `scheme` is for columns, and IOB2 by default. Without `keep_tokens`,
+    JSON Lines leaves the tokens out, and is many times smaller. `path` cannot be one of `inputs`, nor a file
+    that `read_labelled` is reading for `documents`.
+    """
+    format = output_format(path)
+    if scheme and format != "columns":
+        raise InputError(f"{path}: only columns have a tag scheme. Drop --scheme, or end the name in .conll.")
+    scheme = scheme or _SCHEMES_BY_SUFFIX.get(Path(path).suffix.lower(), DEFAULT_SCHEME)
+    scheme_called(scheme)
+    locations = [os.fspath(each) for each in inputs]
+    locations += documents.locations if isinstance(documents, Reading) else []
+    _check_not_read(Path(path), locations)
+    counts = [0, 0, 0]
+
+    def counting() -> Iterator[Document]:
+        for document in documents:
+            counts[0] += 1
+            counts[1] += len(document.spans)
+            counts[2] += len(document.relations)
+            yield document
+
+    if format == "brat folder":
+        brat.write_folder(counting(), Path(path))
+    elif format == "brat pair":
+        brat.write_pair(counting(), Path(path))
+    else:
+        with reported_losses() as losses, open_output(path) as file:
+            if format == "columns":
+                columns.write(counting(), file, losses, scheme)
+            elif format == "spert":
+                spert.write(counting(), file)
+            elif format == "table":
+                span_table.write(counting(), file, losses)
+            else:
+                prodigy.write(counting(), file, losses, keep_tokens)
+    return Written(*counts)
+
+
+def output_format(path: StrPath) -> str:
+    """Refuses a name that tells no format, so that a caller can check it before any long work."""
+    if os.fspath(path) == STANDARD_OUTPUT:
+        return "prodigy"
+    suffix = "" if os.fspath(path).endswith("/") else Path(path).suffix.lower()
+    if suffix not in _FORMATS and not Path(path).is_dir():
+        raise InputError(
+            f"{path}: the name tells no format. End it in .conll or .tsv for columns, .json for SpERT, "
+            ".jsonl for spans of text, .csv for a table of spans, or / for a brat folder."
+        )
+    return _FORMATS.get(suffix, "brat folder")
+
+
+def _check_not_read(output: Path, locations: Sequence[str]) -> None:
+    """Of a brat pair, either file may have been named for both."""
+    check_not_among(output, locations, is_any_text)
+    other = {".ann": ".txt", ".txt": ".ann"}.get(output.suffix)
+    if other and output.exists():
+        check_not_among(output.with_suffix(other), locations, is_any_text)
