@@ -27,7 +27,7 @@ from fstpattern.text.files import TextFile
 
 FOLDER = Format("brat folder", "brat.json", version=1)
 
-_SPAN = re.compile(r"(T\S*)\s+(\S+)\s+(\d+ +\d+(?: *; *\d+ +\d+)*)(?:\s(.*))?")
+_SPAN = re.compile(r"(T\S*)\s+(\S+)\s+(\d+\s+\d+(?: *; *\d+\s+\d+)*)(?:\s(.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+)\s+(\S+):(\S+)\s+(\S+):(\S+)(?:\s.*)?")
 _OTHER_LINES = {"E": "event", "A": "attribute", "M": "attribute", "N": "normalisation", "#": "note", "*": "equivalence"}
 _OTHER = re.compile(r"(?:[EAMN]\d\S*|#\S*|\*)(?:\s.*)?")
@@ -110,8 +110,11 @@ def write_pair(documents: Iterable[Document], path: Path) -> None:
 def _beside(file: TextFile, suffix: str) -> TextFile | None:
     if file.filesystem is None:
         return None
-    name, path = (each.rpartition(".")[0] + suffix for each in (file.name, file.path))
-    return replace(file, name=name, path=path) if file.filesystem.isfile(path) else None
+    for ending in (suffix, suffix.upper()):
+        name, path = (each.rpartition(".")[0] + ending for each in (file.name, file.path))
+        if file.filesystem.isfile(path):
+            return replace(file, name=name, path=path)
+    return None
 
 
 def _pieces(label: str, offsets: str, quote: str | None, place: str) -> list[Mark]:

@@ -6,6 +6,7 @@ wrote     O
 """
 
 import itertools
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,7 +21,7 @@ from fstpattern.formats.layout import Layout, is_class_name
 from fstpattern.formats.losses import Losses
 from fstpattern.formats.opening import Opened, StrPath, one_file, open_lines, open_output
 from fstpattern.formats.schemes import OUTSIDE, entities_of, is_tag, tags_of
-from fstpattern.text.files import check_not_among
+from fstpattern.text.files import check_not_among, is_any_text
 from fstpattern.text.readers import DOCUMENT_START, cells_of
 
 Column = int | Callable[[Layout], int | None] | None
@@ -29,26 +30,58 @@ Column = int | Callable[[Layout], int | None] | None
 SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou")
 _DOCUMENTS_AHEAD = 1000
 _BLANK_CELL = "_"
+_SAVED_QUOTE = '""""'  # The token " after a spreadsheet or pandas has saved it.
 
 
 @dataclass
 class _Section:
     """The lines of one document, blank ones and comments included, and the cells of its tokens."""
 
+    name: str
+    layout: Layout
     first_line: int
+    starts_document: bool = False
     lines: list[str] = field(default_factory=list)
     sentences: list[list[list[str]]] = field(default_factory=list)
     token_lines: list[int] = field(default_factory=list)
-    document_line: int | None = None
+    fillers: dict[int, str] = field(default_factory=dict)
+    """What an added column has on the lines that have every column but no token."""
 
-    def document(self, name: str, layout: Layout, entities: Sequence[Entity] = ()) -> Document:
-        token, pos = layout.token, layout.pos
+    def document(self, tag_column: int | None = None) -> Document:
+        token, pos = self.layout.token, self.layout.pos
         return Document.from_tokens(
-            f"{name}:{self.document_line or self.token_lines[0]}",
-            [[cells[token] for cells in rows] for rows in self.sentences],
-            entities,
-            pos=None if pos is None else [cells[pos] for rows in self.sentences for cells in rows],
+            f"{self.name}:{self.first_line if self.starts_document else self.token_lines[0]}",
+            [['"' if cells[token] == _SAVED_QUOTE else cells[token] for cells in rows] for rows in self.sentences],
+            [] if tag_column is None else self._entities(tag_column),
+            pos=None if pos is None else self.cells(pos),
         )
+
+    def cells(self, column: int) -> list[str]:
+        return [cells[column] for rows in self.sentences for cells in rows]
+
+    def with_tags(self, tags: Sequence[str]) -> list[str]:
+        lines = self.lines.copy()
+        for number, tag in itertools.chain(zip(self.token_lines, tags, strict=True), self.fillers.items()):
+            line = lines[number - self.first_line]
+            content = line.rstrip("\r\n")
+            separator = "\t" if "\t" in line or self.layout.width == 1 else " "
+            cell = tag if tag == OUTSIDE else escape(tag, keep_spaces=separator == "\t")
+            lines[number - self.first_line] = f"{content}{separator}{cell}{line[len(content) :]}"
+        return lines
+
+    def _entities(self, column: int) -> list[Entity]:
+        tags = self.cells(column)
+        if column in self.layout.unprefixed:
+            tags = [f"I-{tag}" if is_class_name(tag) else tag for tag in tags]
+        if not all(map(is_tag, set(tags))):
+            line, tag = next((line, tag) for line, tag in zip(self.token_lines, tags, strict=True) if not is_tag(tag))
+            raise InputError(
+                f'{self.name}, line {line}: "{tag:.40}" in column {column + 1} is no tag. '
+                "Write O, or a class after B-, I-, E-, S-, L- or U-."
+            )
+        bounds = itertools.pairwise(itertools.accumulate(map(len, self.sentences), initial=0))
+        entities = (entity for start, end in bounds for entity in entities_of(tags[start:end], start))
+        return [each._replace(label=unescape(each.label)) if "%" in each.label else each for each in entities]
 
 
 def read(opened: Opened, losses: Losses, column: Column = None) -> Iterator[Document]:
@@ -58,10 +91,10 @@ def read(opened: Opened, losses: Losses, column: Column = None) -> Iterator[Docu
     others = [other for other in layout.tags if other != chosen and column is None]
     for section in _sections(opened, layout):
         if section.sentences:
-            yield section.document(opened.name, layout, _entities(section, chosen, layout, opened.name))
+            yield section.document(chosen)
         for other in others:
-            tags = (cells[other] for rows in section.sentences for cells in rows)
-            if lines := [line for line, tag in zip(section.token_lines, tags, strict=True) if tag != OUTSIDE]:
+            tags = zip(section.token_lines, section.cells(other), strict=True)
+            if lines := [line for line, tag in tags if tag != OUTSIDE]:
                 message = f"Read column {chosen + 1}, and left out {{}} in column {other + 1} (choose with --column)"
                 losses.add(message, "tag", f"{opened.name}, line {lines[0]}", len(lines))
 
@@ -75,16 +108,13 @@ def read_gold_and_predicted(
         gold = _tag_column(layout, gold_column, name)
         predicted = _tag_column(layout, -1 if predicted_column is None else predicted_column, name)
         if gold == predicted:
-            raise InputError(
-                f"{name}: column {gold + 1} would be both gold and predicted. Give a file of predictions too."
-            )
+            raise InputError(f"{name}: column {gold + 1} would be both gold and predicted. Give the predictions too.")
         if gold_column is None and len(set(layout.tags) - {predicted}) > 1:
             warn(f"{name}: several columns could be the gold one. Took column {gold + 1} (choose with --column).")
-        sections = [section for section in _sections(opened, layout) if section.sentences]
-    return (
-        [section.document(name, layout, _entities(section, gold, layout, name)) for section in sections],
-        [section.document(name, layout, _entities(section, predicted, layout, name)) for section in sections],
-    )
+        pairs = [
+            (each.document(gold), each.document(predicted)) for each in _sections(opened, layout) if each.sentences
+        ]
+    return [truth for truth, _ in pairs], [guess for _, guess in pairs]
 
 
 def write(documents: Iterable[Document], file: TextIO, losses: Losses, scheme: str) -> None:
@@ -115,41 +145,49 @@ def add_column(
     Tags that the file has are not read. The copy keeps the file's encoding. Returns the number of spans.
     """
     file, count = one_file(path), 0
-    check_not_among(Path(output), [str(path)])
-    with open_lines(file, encoding) as opened, open_output(output, encoding) as copy:
-        layout = Layout.of(opened.head)
-        sections, ahead = itertools.tee(_sections(opened, layout))
-        tagged = iter(tag(section.document(file.name, layout) for section in ahead if section.sentences))
+    check_not_among(Path(output), [os.fspath(path)], is_any_text)
+
+    def read_sections() -> Iterator[_Section]:
+        with open_lines(file, encoding) as opened:
+            yield from _sections(opened, Layout.of(opened.head))
+
+    sections, ahead = itertools.tee(read_sections())
+    tagged = iter(tag(section.document() for section in ahead if section.sentences))
+    with open_output(output, encoding) as copy:
         for section in sections:
             entities = entities_in(next(tagged)) if section.sentences else []
-            copy.writelines(_with_tags(section, layout, tags_of(entities, len(section.token_lines))))
+            copy.writelines(section.with_tags(tags_of(entities, len(section.token_lines))))
             count += len(entities)
+        if next(tagged, None):  # This also lets `tag` finish, and give its warnings.
+            raise ValueError("`tag` gave more documents than it was given.")
     return count
 
 
 def _sections(opened: Opened, layout: Layout) -> Iterator[_Section]:
     """Up to the first -DOCSTART-, each sentence is a section, unless the file's head has such a line."""
     width, has_documents, awaits_header = layout.width, layout.has_documents, layout.has_header
-    section = _Section(1)
+    section = _Section(opened.name, layout, 1)
     rows: list[list[str]] | None = None
     for number, line in enumerate(opened.lines, 1):
-        cells = cells_of(line)
+        cells = cells_of(line.lstrip("\ufeff"))  # Files that were joined keep their byte-order marks.
         if not cells:
             rows = None
         elif cells[0] == DOCUMENT_START:
             yield section
-            section, rows, has_documents = _Section(number, document_line=number), None, True
+            section, rows, has_documents = _Section(opened.name, layout, number, starts_document=True), None, True
+            if len(cells) == width:
+                section.fillers[number] = OUTSIDE  # conlleval wants as many columns here as on any line.
         elif cells[0][0] == "#" and layout.is_comment(cells, rows is not None):
             pass
         elif awaits_header:
-            awaits_header = False
+            awaits_header, section.fillers[number] = False, "predicted"
         else:
             if len(cells) != width:
                 cells = _as_bare_token(line, layout, f"{opened.name}, line {number}")
             if rows is None:
                 if section.sentences and not has_documents:
                     yield section
-                    section = _Section(number)
+                    section = _Section(opened.name, layout, number)
                 section.sentences.append(rows := [])
             rows.append(cells)
             section.token_lines.append(number)
@@ -180,38 +218,6 @@ def _tag_column(layout: Layout, column: int | None, name: str) -> int:
     return chosen
 
 
-def _entities(section: _Section, column: int, layout: Layout, name: str) -> list[Entity]:
-    entities: list[Entity] = []
-    offset, is_unprefixed = 0, column in layout.unprefixed
-    for rows in section.sentences:
-        tags = [cells[column] for cells in rows]
-        if is_unprefixed:
-            tags = [f"I-{tag}" if is_class_name(tag) else tag for tag in tags]
-        if not all(map(is_tag, set(tags))):
-            position, tag = next((position, tag) for position, tag in enumerate(tags, offset) if not is_tag(tag))
-            raise InputError(
-                f'{name}, line {section.token_lines[position]}: "{tag:.40}" in column {column + 1} is no tag. '
-                "Write O, or a class after B-, I-, E-, S-, L- or U-."
-            )
-        entities += entities_of(tags, offset)
-        offset += len(tags)
-    return [each._replace(label=unescape(each.label)) if "%" in each.label else each for each in entities]
-
-
-def _with_tags(section: _Section, layout: Layout, tags: Sequence[str]) -> list[str]:
-    added = dict(zip(section.token_lines, tags, strict=True))
-    if section.document_line and len(cells_of(section.lines[0])) == layout.width:
-        added[section.document_line] = OUTSIDE  # conlleval wants as many columns there as on any line.
-    lines = section.lines.copy()
-    for number, tag in added.items():
-        line = lines[number - section.first_line]
-        content = line.rstrip("\r\n")
-        separator = "\t" if "\t" in line or layout.width == 1 else " "
-        cell = tag if tag == OUTSIDE else escape(tag, keep_spaces=separator == "\t")
-        lines[number - section.first_line] = f"{content}{separator}{cell}{line[len(content) :]}"
-    return lines
-
-
 def _without_relations(documents: Iterable[Document], losses: Losses) -> Iterator[Document]:
     for document in documents:
         message = "Left out {}, which columns cannot hold (.json and .jsonl can)"
@@ -228,7 +234,7 @@ def _cells(words: Sequence[str], losses: Losses, place: str) -> Sequence[str]:
 
 
 def _cell(word: str) -> str:
-    if word == DOCUMENT_START:
+    if word in (DOCUMENT_START, _SAVED_QUOTE) or word.startswith("\ufeff"):
         return _BLANK_CELL + word
     return " ".join(word.replace("\t", " ").replace("\0", " ").splitlines()).strip() or _BLANK_CELL
 

@@ -16,7 +16,7 @@ _SPAN_FIELDS = ("entities", "label", "labels", "column_label")
 
 def recognises(record: Record) -> bool:
     return any(
-        isinstance(spans := record.get(key), list) and not any(isinstance(span, str) for span in spans)
+        isinstance(spans := record.get(key), list) and all(isinstance(span, list | dict) for span in spans)
         for key in _SPAN_FIELDS
     )
 
@@ -25,10 +25,10 @@ def read(record: Record, losses: Losses) -> Document:
     text = record.typed(next((key for key in _TEXT_FIELDS if key in record), "text"), str)
     key = next((key for key in _SPAN_FIELDS if record.get(key)), "label")
     entities = record.children(key, ("start", "end", "label"))
-    numbers = {str(entity.get("id")): number for number, entity in enumerate(entities) if "id" in entity}
+    numbers = {entity.reference("id"): number for number, entity in enumerate(entities) if "id" in entity}
 
     def number_of(relation: Record, end: str) -> int:
-        if (id := relation.label(end)) not in numbers:
+        if (id := relation.reference(end)) not in numbers:
             raise record.error(f'a relation has the "{end}" {id}, which no entity has. Correct it, or remove it.')
         return numbers[id]
 

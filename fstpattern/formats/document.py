@@ -73,7 +73,7 @@ class Document:
             start, end = starts.item(first), ends.item(last - 1)
             spans.append(Span(start, end, label, text[start:end], confidence))
         sentence_ends = np.array(list(accumulate(map(len, sentences))), np.int64)
-        return cls(id, text, spans, relations, Tokens(starts, ends, sentence_ends, pos))
+        return cls(id, text, spans, list(relations), Tokens(starts, ends, sentence_ends, pos))
 
     def words(self) -> list[str]:
         """The text of each token. There are none before the text is split."""

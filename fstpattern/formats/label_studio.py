@@ -7,7 +7,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from er.annotations import Relation
-from fstpattern.errors import some_of
 from fstpattern.formats.document import UNNAMED_CLASS, UNNAMED_RELATION, Document
 from fstpattern.formats.losses import Losses
 from fstpattern.formats.offsets import Mark, from_utf16, spans_at
@@ -30,7 +29,7 @@ def read(record: Record, losses: Losses) -> Document | None:
     numbers: dict[str, int] = {}
     for result in results:
         if result.get("type") == "labels":
-            numbers.setdefault(str(result.get("id")), len(marks))
+            numbers.setdefault(result.reference("id") if "id" in result else "", len(marks))
             marks += _marks(result.child("value"))
         elif result.get("type") != "relation":
             losses.add("Left out {}, as only spans and relations are read", "other result", record.place)
@@ -48,7 +47,7 @@ def _text(data: Record, marks: Sequence[Mark]) -> str:
     """An export does not say which field was labelled: it is "text", or else the longest that the spans fit."""
     texts = {key: value for key, value in data.fields.items() if isinstance(value, str)}
     if not texts:
-        raise data.error(f'no text in "data", which has {some_of(data.fields) or "nothing"}. Export it with its texts.')
+        raise data.error('no field of "data" holds a text. Export the tasks with their texts.')
 
     def merit(key: str) -> tuple[bool, bool, int]:
         text = texts[key]
@@ -63,7 +62,7 @@ def _relations(results: Sequence[Record], numbers: Mapping[str, int], losses: Lo
     for result in results:
         if result.get("type") != "relation":
             continue
-        source, target = numbers.get(result.label("from_id")), numbers.get(result.label("to_id"))
+        source, target = numbers.get(result.reference("from_id")), numbers.get(result.reference("to_id"))
         if source is None or target is None:
             losses.add("Left out {} with an end that is no span", "relation", result.place)
             continue

@@ -9,8 +9,9 @@ from fstpattern.formats.schemes import OUTSIDE, is_tag
 from fstpattern.text.readers import DOCUMENT_START, cells_of
 
 _PHRASE_TYPES = frozenset({"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "NC", "VC", "PC"})
-_HEADING = re.compile(r"(?i)(?:ner?|bio|iob2?|gold)?[ _-]?(?:tags?|labels?)|ner")
+_TAG_HEADING = re.compile(r"(?i)(?:ner?|bio|iob2?|gold)?[ _-]?(?:tags?|labels?)|ner")
 _TOKEN_HEADING = re.compile(r"(?i)tokens?|words?|text|form")
+_NUMBER = re.compile(r"\d+(?:\.0+)?")
 
 
 @dataclass(frozen=True)
@@ -27,52 +28,42 @@ class Layout:
     """The columns of tags that have "PER" for "I-PER"."""
     has_header: bool
     has_documents: bool
+    is_evident: bool
+    """Whether the lines alone show a column file. Prose and lists may also have an "I" or an "O" in line."""
 
     @classmethod
     def of(cls, lines: Sequence[str]) -> "Layout":
-        rows = [cells for cells in map(cells_of, lines) if cells and not cells[0].startswith("#")]
-        has_documents = any(cells[0] == DOCUMENT_START for cells in rows)
-        rows = [cells for cells in rows if cells[0] != DOCUMENT_START]
+        filled = list(filter(None, map(cells_of, lines)))
+        rows = [cells for cells in filled if cells[0] != DOCUMENT_START]
+        has_documents = len(rows) < len(filled)
+        rows = [cells for cells in rows if not cells[0].startswith("#")] or rows
         has_header = bool(rows) and _is_header(rows[0])
-        rows = rows[has_header:] or [cells for cells in map(cells_of, lines) if cells]
-        width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
+        rows = rows[has_header:] or [[""]]
+        ((width, even),) = Counter(map(len, rows)).most_common(1)
         columns = [Counter(column) for column in zip(*(cells for cells in rows if len(cells) == width), strict=True)]
         tagged = [number for number in range(1, width) if _holds_tags(columns[number])]
-        token = int(width > 1 and 1 not in tagged and _share(columns[0], str.isdigit) > 0.9)
-        pos = min(tagged, default=width) - 1
+        token = int(width > 1 and 1 not in tagged and _share(columns[0], _NUMBER.fullmatch) > 0.8)
+        between = range(token + 1, min(tagged, default=width))
+        has_prefixes = any(_is_full_tag(cell) for number in tagged for cell in columns[number].keys() - {OUTSIDE})
         return cls(
             width,
             token,
-            pos if pos > token and _holds_parts_of_speech(columns[pos]) else None,
-            tuple([number for number in tagged if not _holds_chunks(columns[number])] or tagged),
-            frozenset(number for number in tagged if _lacks_prefixes(columns[number])),
-            has_header,
-            has_documents,
+            pos=next((number for number in between if _holds_parts_of_speech(columns[number])), None),
+            tags=tuple([number for number in tagged if not _holds_chunks(columns[number])] or tagged),
+            unprefixed=frozenset(number for number in tagged if _lacks_prefixes(columns[number])),
+            has_header=has_header,
+            has_documents=has_documents,
+            is_evident=2 * even >= len(rows) and (has_documents or has_prefixes or width - 1 in tagged),
         )
 
     def is_comment(self, cells: Sequence[str], is_in_sentence: bool) -> bool:
         """For a line that starts with "#", which is also a token, and the start of hashtags."""
-        if self.token:
-            return True
         if len(cells) != self.width:
-            return not is_in_sentence or (cells[0] == "#" and len(cells) > self.width)
-        return not is_in_sentence and bool(self.tags) and not any(self._fits(cells, column) for column in self.tags)
-
-    def _fits(self, cells: Sequence[str], column: int) -> bool:
-        return is_tag(cells[column]) or (column in self.unprefixed and cells[0] != "#")
-
-
-def has_tag_column(lines: Sequence[str]) -> bool:
-    """Whether a file with no telling name is a column file. Prose and lists may have an "I" or an "O" in line."""
-    layout = Layout.of(lines)
-    rows = [cells for cells in map(cells_of, lines) if cells and not cells[0].startswith(("#", DOCUMENT_START))]
-    even = [cells for cells in rows if len(cells) == layout.width]
-    if not layout.tags or len(even) < 0.5 * len(rows):
-        return False
-    cells = {cells[column] for cells in even for column in layout.tags}
-    return any(len(cell) > 2 and is_tag(cell) for cell in cells) or (
-        OUTSIDE in cells and layout.tags[-1] == layout.width - 1
-    )
+            is_ragged_row = abs(len(cells) - self.width) == 1 and self.width > 1 and _is_full_tag(cells[-1])
+            return not is_ragged_row and (not is_in_sentence or (cells[0] == "#" and len(cells) > 1))
+        if is_in_sentence or not self.tags:
+            return bool(self.token) and cells[0] == "#"
+        return not any(is_tag(cells[each]) or (each in self.unprefixed and cells[0] != "#") for each in self.tags)
 
 
 def is_class_name(cell: str) -> bool:
@@ -81,7 +72,11 @@ def is_class_name(cell: str) -> bool:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    return any(map(_TOKEN_HEADING.fullmatch, cells[:2])) and any(map(_HEADING.fullmatch, cells[1:]))
+    return any(map(_TOKEN_HEADING.fullmatch, cells[:2])) and any(map(_TAG_HEADING.fullmatch, cells[1:]))
+
+
+def _is_full_tag(cell: str) -> bool:
+    return cell == OUTSIDE or (len(cell) > 1 and is_tag(cell))
 
 
 def _share(column: Counter[str], test: Callable[[str], object]) -> float:
@@ -89,7 +84,7 @@ def _share(column: Counter[str], test: Callable[[str], object]) -> float:
 
 
 def _holds_tags(column: Counter[str]) -> bool:
-    return _share(column, is_tag) >= 0.5 or _share(column, OUTSIDE.__eq__) >= 0.25
+    return _share(column, _is_full_tag) >= 0.5 or _share(column, OUTSIDE.__eq__) >= 0.25
 
 
 def _lacks_prefixes(column: Counter[str]) -> bool:
@@ -98,14 +93,13 @@ def _lacks_prefixes(column: Counter[str]) -> bool:
 
 
 def _holds_chunks(column: Counter[str]) -> bool:
-    chunks = _share(column, lambda tag: tag[2:] in _PHRASE_TYPES)
-    return chunks > 0.8 * _share(column, OUTSIDE.__ne__)
+    return _share(column, lambda tag: tag[2:] in _PHRASE_TYPES) > 0.8 * _share(column, OUTSIDE.__ne__)
 
 
 def _holds_parts_of_speech(column: Counter[str]) -> bool:
-    """Short codes such as "NNP", "Fpa" and "$(", where a lemma would be a word."""
+    """Short codes such as "NNP", "Fpa" and "$(", where a lemma would be a word and a filler has no letter."""
 
     def is_code(cell: str) -> bool:
-        return cell.isupper() or (len(cell) <= 4 and cell != "_" and not (cell[0].islower() or cell.isdigit()))
+        return cell.isupper() or (len(cell) <= 4 and not (cell[0].islower() or cell.isdigit()))
 
-    return _share(column, is_code) > 0.9
+    return _share(column, is_code) > 0.9 and any(cell[0].isalpha() for cell in column)

@@ -1,6 +1,7 @@
 """Spans from the offsets in an export. A tool that runs in a browser may count an emoji as two."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -29,12 +30,13 @@ class Mark(NamedTuple):
         if not 0 <= self.start < self.end <= len(text):
             return False
         found = text[self.start : self.end]
-        return self.quote in (None, found) or _SPACES.sub("", str(self.quote)) == _SPACES.sub("", found)
+        return self.quote in (None, found) or _plain(str(self.quote)) == _plain(found)
 
 
 def spans_at(text: str, marks: Sequence[Mark], losses: Losses) -> list[Span]:
     """Offsets count code points, unless UTF-16 units fit the quoted texts better, or else the edges of words."""
-    if marks and (shifted := from_utf16(text, marks)) != list(marks):
+    is_confirmed = all(mark.quote and mark.fits(text) for mark in marks)
+    if not is_confirmed and (shifted := from_utf16(text, marks)) != list(marks):
         as_given, as_shifted = _misfits(text, marks), _misfits(text, shifted)
         if as_shifted < as_given:
             marks = shifted
@@ -55,6 +57,10 @@ def from_utf16(text: str, marks: Sequence[Mark]) -> list[Mark]:
     ]
 
 
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", _SPACES.sub("", text))
+
+
 def _misfits(text: str, marks: Sequence[Mark]) -> tuple[int, int]:
     """How many marks cannot be right, and how many edges of the rest are unlikely."""
     fitting = [mark for mark in marks if mark.fits(text)]
@@ -68,6 +74,6 @@ def _misplaced(text: str, mark: Mark) -> InputError:
     if not 0 <= mark.start < mark.end <= len(text):
         return InputError(f"{span} is empty, or not within the text's {len(text):,} characters. Correct its offsets.")
     return InputError(
-        f'{span} should be "{mark.quote:.40}", but the text has "{text[mark.start : mark.end]:.40}" there. '
+        f"{span} should be {mark.quote!r:.60}, but the text has {text[mark.start : mark.end]!r:.60} there. "
         "Use the text as it was when it was labelled."
     )

@@ -11,11 +11,11 @@ from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.formats import brat, columns, corp, doccano, dygie, label_studio, prodigy, spert
 from fstpattern.formats.columns import Column
 from fstpattern.formats.document import Document
-from fstpattern.formats.layout import Layout, has_tag_column
+from fstpattern.formats.layout import Layout
 from fstpattern.formats.losses import Losses, reported_losses
 from fstpattern.formats.opening import Opened, StrPath, open_lines
 from fstpattern.formats.records import Record, read_records
-from fstpattern.text.files import STANDARD_INPUT, TextFile, find_files, is_any_text
+from fstpattern.text.files import TextFile, find_files, is_any_text
 from fstpattern.text.readers import cells_of
 
 Labelled = StrPath | Iterable[StrPath] | Iterable[Document]
@@ -72,7 +72,7 @@ def read_labelled(source: Labelled, encoding: str = "utf-8", *, column: Column =
 def format_of(path: StrPath, encoding: str = "utf-8") -> str | None:
     """ "columns", "corp", "brat", "spert", "dygie", "prodigy", "doccano", "label-studio", or None for raw text.
 
-    A folder or a glob has the format of its first labelled file. Standard input cannot be looked at, and gives None.
+    A folder or a glob has the format of its first labelled file. A pipe cannot be looked at, and gives None.
     """
     return _first_labelled(path, encoding)[0]
 
@@ -89,8 +89,10 @@ def layout_of(source: Labelled, encoding: str = "utf-8") -> Layout | None:
 def _first_labelled(path: StrPath, encoding: str) -> tuple[str | None, list[str]]:
     """The format and the first lines of the first file at `path` that is labelled."""
     with warnings.catch_warnings(action="ignore"):  # Reading the files will give the same warnings.
-        files = [] if os.fspath(path) == STANDARD_INPUT else _labelled_files([os.fspath(path)])
+        files = _labelled_files([os.fspath(path)])
     for file in files:
+        if file.filesystem is None or not file.filesystem.isfile(file.path):
+            continue  # What is read from a pipe here would be missing later.
         with open_lines(file, encoding) as opened:
             if (format := _format_of_lines(opened)) == "json":
                 format = _first_format(itertools.islice(read_records(opened), _RECORDS_AHEAD))
@@ -160,7 +162,7 @@ def _read_file(opened: Opened, losses: Losses, encoding: str, column: Column) ->
         raise _NotLabelled(f"{opened.name}: the file is empty.")
     raise _NotLabelled(
         f"{opened.name}: plain text, a table or a list of names, with no labels. "
-        "Labelled data is JSON, brat files, or a token on each line with a tag such as B-PER after a tab or a space."
+        "Labelled data is JSON, brat files, or a token on each line and then, after a tab or a space, an unquoted tag."
     )
 
 
@@ -174,14 +176,14 @@ def _format_of_lines(opened: Opened) -> str | None:
         return "json"
     if suffix == ".corp" or corp.is_row(cells_of(first)):
         return "corp"
-    return "columns" if suffix in columns.SUFFIXES or has_tag_column(opened.head) else None
+    return "columns" if suffix in columns.SUFFIXES or Layout.of(opened.head).is_evident else None
 
 
 def _read_json(opened: Opened, losses: Losses) -> Iterator[Document]:
     """A record with no labels is read in the format of those around it."""
     records = read_records(opened)
     ahead = []
-    for record in records:
+    for record in itertools.islice(records, _RECORDS_AHEAD):
         ahead.append(record)
         if format := _first_format([record]):
             break

@@ -12,7 +12,8 @@ from fstpattern.text.documents import DocumentId
 
 Value = TypeVar("Value")
 
-to_json = json.JSONEncoder(ensure_ascii=False).encode
+# A caller's spans may hold numpy's numbers.
+to_json = json.JSONEncoder(ensure_ascii=False, default=lambda number: number.item()).encode
 _decode = json.JSONDecoder().raw_decode
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
 _TYPE_NAMES: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
@@ -57,7 +58,13 @@ class Record:
     def label(self, key: str) -> str:
         if type(value := self.get(key)) not in (str, int) or not str(value).strip():
             raise self._not(key, "the name of a class")
-        return str(value)
+        return str(value).strip()
+
+    def reference(self, key: str) -> str:
+        """An id by which one part of a record names another."""
+        if key not in self:
+            raise self._not(key, "an id")
+        return str(self.get(key)).removesuffix(".0")
 
     def confidence(self) -> float | None:
         value = self.get("confidence")

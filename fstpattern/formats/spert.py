@@ -20,7 +20,7 @@ def recognises(record: Record) -> bool:
 
 def read(record: Record, losses: Losses) -> Document:
     tokens = record.strings("tokens")
-    entities = [_entity(each, len(tokens)) for each in record.children("entities")]
+    entities = [_entity(each, len(tokens), losses) for each in record.children("entities")]
     relations = [_relation(each, len(entities)) for each in record.children("relations")]
     pos = record.strings("pos") if "pos" in record else None
     if pos is not None and len(pos) != len(tokens):
@@ -37,11 +37,12 @@ def write(documents: Iterable[Document], file: TextIO) -> None:
     file.write("\n]\n")
 
 
-def _entity(record: Record, length: int) -> Entity:
+def _entity(record: Record, length: int, losses: Losses) -> Entity:
     start, end = record.integer("start"), record.integer("end")
     if not 0 <= start < end <= length:
         raise record.error(f'the entity {start}:{end} is not within the {length} tokens. "end" is the token after it.')
-    has_label = record.fields.keys() - {"start", "end", "type"} or record.get("type")
+    has_label = record.get("type") not in (None, "")
+    losses.add(f'Gave the class {UNNAMED_CLASS} to {{}} with no "type"', "span", record.place, not has_label)
     return Entity(start, end, record.label("type") if has_label else UNNAMED_CLASS, record.confidence())
 
 

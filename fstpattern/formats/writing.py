@@ -10,7 +10,7 @@ from fstpattern.formats import brat, columns, prodigy, span_table, spert
 from fstpattern.formats.document import Document
 from fstpattern.formats.losses import reported_losses
 from fstpattern.formats.opening import STANDARD_OUTPUT, StrPath, open_output
-from fstpattern.formats.reading import Reading
+from fstpattern.formats.reading import read_labelled
 from fstpattern.formats.schemes import DEFAULT_SCHEME, scheme_called
 from fstpattern.text.files import check_not_among, is_any_text
 
@@ -52,9 +52,8 @@ def write_labelled(
         raise InputError(f"{path}: only columns have a tag scheme. Drop --scheme, or end the name in .conll.")
     scheme = scheme or _SCHEMES_BY_SUFFIX.get(Path(path).suffix.lower(), DEFAULT_SCHEME)
     scheme_called(scheme)
-    locations = [os.fspath(each) for each in inputs]
-    locations += documents.locations if isinstance(documents, Reading) else []
-    _check_not_read(Path(path), locations)
+    documents = read_labelled(documents)
+    _check_not_read(Path(path), [*documents.locations, *(os.fspath(each) for each in inputs)])
     counts = [0, 0, 0]
 
     def counting() -> Iterator[Document]:
