@@ -57,6 +57,7 @@ def test_entities_that_overlap_have_no_tags():
         "# id = 1\n# note\nNew B-LOC\n# a remark here\nYork I-LOC\nis O\n",
         "#\tsource\tdate\n1\tNew\tB-LOC\tO\n2\tYork\tI-LOC\tO\n3\tis\tO\tO\n",
         "1.0\tNew\tB-LOC\n2.0\tYork\tI-LOC\n3.0\tis\tO\n",
+        "B-LOC\tNew\nI-LOC\tYork\nO\tis\n",
         "New B-LOC NNP\nYork I-LOC NNP\nis O VBZ\n",
         "-DOCSTART- -X- O O\nNew NNP I-NP I-LOC\nYork NNP I-NP I-LOC\nis VBZ I-VP O\n",
     ],

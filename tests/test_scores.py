@@ -73,6 +73,10 @@ def test_a_tagged_copy_scores_against_its_source_or_alone(name):
     assert score(LABELLED / name, LABELLED / name).entities.micro == (4, 4, 4)
 
 
+def test_a_chosen_gold_column_holds_for_predictions_of_the_same_layout():
+    assert score(LABELLED / "nested.tsv", LABELLED / "nested.tsv", column=4).entities.micro == (1, 1, 1)
+
+
 def test_spans_of_raw_text_score_against_columns():
     write_labelled(tag_bo([Document(1, " Inés Vidal moved to\nSão Paulo.  Acme hired Bo.")]), "tagged.jsonl")
     assert score(LABELLED / "moves.conll", "tagged.jsonl").entities.micro == (1, 1, 4)

@@ -1,14 +1,13 @@
 """Score predicted entities and relations against gold ones."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from er.scores import Scores, score_entities, score_relations
 from fstpattern.errors import InputError, some_of, warn
 from fstpattern.formats import columns
 from fstpattern.formats.comparing import on_one_scale
-from fstpattern.formats.document import Document
 from fstpattern.formats.layout import Layout
 from fstpattern.formats.reading import Labelled, format_of, layout_of, read_labelled
 
@@ -37,7 +36,10 @@ def score(
     """
     if predicted is not None:
         truth = list(read_labelled(gold, encoding, column=column))
-        guesses = _predictions(predicted, predicted_column, layout_of(gold, encoding), encoding)
+        by_layout = partial(_predicted_column, layout_of(gold, encoding), column)
+        guesses = list(
+            read_labelled(predicted, encoding, column=by_layout if predicted_column is None else predicted_column)
+        )
     elif isinstance(gold, str | os.PathLike) and format_of(gold, encoding) in ("columns", None):
         truth, guesses = columns.read_gold_and_predicted(gold, encoding, column, predicted_column)
     else:
@@ -48,12 +50,11 @@ def score(
     return Scorecard(entities, score_relations(wanted, found), score_relations(wanted, found, strict=False))
 
 
-def _predictions(predicted: Labelled, column: int | None, gold: Layout | None, encoding: str) -> Sequence[Document]:
-    def last_unless_like_gold(layout: Layout) -> int | None:
-        is_like_gold = gold is not None and (layout.width, layout.tags) == (gold.width, gold.tags)
-        return None if is_like_gold or not layout.tags else layout.tags[-1] + 1
-
-    return list(read_labelled(predicted, encoding, column=last_unless_like_gold if column is None else column))
+def _predicted_column(gold: Layout | None, gold_column: int | None, predicted: Layout) -> int | None:
+    """The gold file's own column if the two files are laid out alike, and else the last one with tags."""
+    if gold and (predicted.width, predicted.tags) == (gold.width, gold.tags):
+        return gold_column
+    return predicted.tags[-1] + 1 if predicted.tags else None
 
 
 def _check_labels_meet(scores: Scores) -> None:

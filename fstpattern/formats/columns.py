@@ -200,7 +200,8 @@ def _as_bare_token(line: str, layout: Layout, place: str) -> list[str]:
     if layout.width == 1 and "\t" not in line:
         return [line.strip()]
     width = len(cells_of(line))
-    advice = "Add what is missing." if width < layout.width else "If a token holds a space, part the columns by tabs."
+    too_many = "Remove a tab." if "\t" in line else "If a token holds a space, part the columns by tabs."
+    advice = "Add what is missing." if width < layout.width else too_many
     raise InputError(f"{place}: {counted(width, 'column')}, where other lines have {layout.width}. {advice}")
 
 
@@ -210,7 +211,7 @@ def _tag_column(layout: Layout, column: int | None, name: str) -> int:
             raise InputError(f"{name}: no column holds tags such as B-PER and O. Give a file that is labelled.")
         return layout.tags[0]
     chosen = column - 1 if column > 0 else layout.width + column
-    if not layout.token < chosen < layout.width:
+    if chosen == layout.token or not 0 <= chosen < layout.width:
         raise InputError(
             f"{name}: column {column} cannot hold the tags. "
             f"The file has {counted(layout.width, 'column')}, and column {layout.token + 1} holds the tokens."

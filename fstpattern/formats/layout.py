@@ -11,7 +11,7 @@ from fstpattern.text.readers import DOCUMENT_START, cells_of
 _PHRASE_TYPES = frozenset({"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "NC", "VC", "PC"})
 _TAG_HEADING = re.compile(r"(?i)(?:ner?|bio|iob2?|gold)?[ _-]?(?:tags?|labels?)|ner")
 _TOKEN_HEADING = re.compile(r"(?i)tokens?|words?|text|form")
-_NUMBER = re.compile(r"\d+(?:\.0+)?")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:E\+\d+)?")
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Layout:
 
     width: int
     token: int
-    """1 where the first column numbers the tokens."""
+    """1 where the first column numbers the tokens, or holds their tags."""
     pos: int | None
     tags: tuple[int, ...]
     """The columns of entity tags. Phrase chunks are among them only where there is nothing else."""
@@ -42,8 +42,11 @@ class Layout:
         ((width, even),) = Counter(map(len, rows)).most_common(1)
         columns = [Counter(column) for column in zip(*(cells for cells in rows if len(cells) == width), strict=True)]
         tagged = [number for number in range(1, width) if _holds_tags(columns[number])]
-        token = int(width > 1 and 1 not in tagged and _share(columns[0], _NUMBER.fullmatch) > 0.8)
+        starts_with_tag = _share(columns[0], _is_full_tag) > 0.8
+        token = int(width > 1 and 1 not in tagged and (starts_with_tag or _share(columns[0], _NUMBER.fullmatch) > 0.8))
         between = range(token + 1, min(tagged, default=width))
+        if token and starts_with_tag:
+            tagged.insert(0, 0)
         has_prefixes = any(_is_full_tag(cell) for number in tagged for cell in columns[number].keys() - {OUTSIDE})
         return cls(
             width,
