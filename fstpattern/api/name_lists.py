@@ -1,0 +1,27 @@
+"""LISTS: a run, or any lists of names, as plain names for each class."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TypeAlias
+
+from fstpattern.api.run import Run, StrPath, load
+from fstpattern.lists.results import NameList
+from fstpattern.lists.seeds import read_seeds
+from fstpattern.storage.manifest import RUN
+
+Lists: TypeAlias = Run | StrPath | Mapping[str, Iterable[str]]
+
+
+def read_lists(lists: Lists, encoding: str = "utf-8") -> dict[str, list[str]]:
+    """Each class's names in their order. A run stands for its seeds and then its names, less the rejected ones."""
+    if isinstance(lists, str | os.PathLike) and RUN.is_at(Path(lists)):
+        lists = load(lists)
+    if not isinstance(lists, Run):
+        return {label: [seed.name for seed in seeds] for label, seeds in read_seeds(lists, encoding).items()}
+    return {label: _names_of(each) for label, each in lists.items()}
+
+
+def _names_of(each: NameList) -> list[str]:
+    names = [*(seed.name for seed in each.seeds), *(name.name for name in each.names)]
+    return [name for name in names if name not in each.rejected]

@@ -1,0 +1,77 @@
+"""How distinct words are written, as keys. A model stores these keys, so they are part of its format."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from fstpattern.kernels import Array
+from fstpattern.text.characters import CASELESS, DIGIT, LOWER, UPPER, kind_of
+from fstpattern.text.keys import span_hashes
+from fstpattern.text.word_table import WordTable
+from fstpattern.text.words import END_ID
+
+_SHAPES = {LOWER: "x", UPPER: "X", CASELESS: "c", DIGIT: "d"}
+_LONGEST_SHAPE = 8
+
+
+class Spelling:
+    """The arrays are by word id. The first two words are the sentence markers."""
+
+    def __init__(self, words: WordTable) -> None:
+        self._points, self._starts, self._ends = words.letters
+        self._characters = np.flatnonzero(np.bincount(self._points))
+        self._lower = self._mapped(lambda character: character.lower()[0])
+        self._shapes = self._mapped(lambda character: _SHAPES.get(kind_of(character), character))
+        first = self._shapes[self._starts]
+        self.is_capitalised, self.is_lower, self.is_numeral = (first == ord(shape) for shape in "Xxd")
+        self.exact = self._keys(self._points)
+        self.lower = self._keys(self._lower)
+
+    @cached_property
+    def title(self) -> Array:
+        """The key of "Smith", for "SMITH" and "smith"."""
+        points = self._lower.copy()
+        points[self._starts] = self._mapped(lambda character: character.upper()[0], self._starts)
+        return self._keys(points)
+
+    @cached_property
+    def plain(self) -> Array:
+        """In lower case, with all digits alike."""
+        return self._keys(np.where(self._shapes == ord("d"), np.int32(ord("0")), self._lower))
+
+    @cached_property
+    def has_lower(self) -> Array:
+        has_lower: Array = np.logical_or.reduceat(self._shapes == ord("x"), self._starts)
+        has_lower[: END_ID + 1] = False
+        return has_lower
+
+    @cached_property
+    def shape(self) -> Array:
+        """ "Xx-dd" for "Il-12"."""
+        return span_hashes(self._shapes, self._starts, np.minimum(self._ends, self._starts + _LONGEST_SHAPE))
+
+    @cached_property
+    def outline(self) -> Array:
+        """The shape without repeats: "Xx" for "Smith"."""
+        changes = self._shapes[np.flatnonzero(np.diff(self._shapes, prepend=np.int32(0)))]
+        breaks = np.flatnonzero(changes == ord("\n"))
+        return span_hashes(changes, breaks[:-1] + 1, breaks[1:])
+
+    def prefix(self, size: int) -> Array:
+        """0 for a word that is no longer than that."""
+        return self._part(self._starts, np.minimum(self._starts + size, self._ends), size)
+
+    def suffix(self, size: int) -> Array:
+        return self._part(np.maximum(self._ends - size, self._starts), self._ends, size)
+
+    def _part(self, starts: Array, ends: Array, size: int) -> Array:
+        return np.asarray(span_hashes(self._lower, starts, ends) * (self._ends - self._starts > size))
+
+    def _keys(self, points: Array) -> Array:
+        return span_hashes(points, self._starts, self._ends)
+
+    def _mapped(self, change: Callable[[str], str], chosen: Array | slice = slice(None)) -> Array:
+        table = np.zeros(self._characters[-1] + 1, np.int32)
+        table[self._characters] = [ord(change(chr(point))) for point in self._characters.tolist()]
+        return table.take(self._points[chosen])

@@ -1,0 +1,68 @@
+"""From the contexts of mentions to short vectors, and from those to clusters."""
+
+import numpy as np
+from scipy import sparse
+
+from fstpattern.kernels import Array
+
+NO_CONTEXT = 0
+_SMOOTHING = 0.75
+_POWER_STEPS, _SPARE_DIMENSIONS = 2, 16
+_CLUSTER_STEPS, _BLOCK = 8, 2048
+
+
+def context_weights(owners: Array, contexts: Array, size: int) -> sparse.csr_array:
+    """A unit-length row of positive pointwise mutual information for each of `size` words or names.
+
+    Each mention has an owner and a row of contexts, in which `NO_CONTEXT` fills the gaps.
+    """
+    count, width = contexts.shape
+    ones, columns = np.ones(contexts.size, np.float32), int(contexts.max(initial=0)) + 1
+    bounds = np.arange(0, contexts.size + 1, width, dtype=np.int32)
+    by_mention = sparse.csr_array((ones, contexts.ravel().astype(np.int32), bounds), (count, columns))
+    mentions = sparse.csr_array((ones[:count], (owners, np.arange(count, dtype=np.int32))), (size, count))
+    counts = mentions @ by_mention
+    counts.data[counts.indices == NO_CONTEXT] = 0
+    counts.eliminate_zeros()
+    expected = (counts.sum(axis=0) + 1) ** _SMOOTHING
+    counts.data /= np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
+    counts.data = np.log(counts.data * (expected.sum() / expected)[counts.indices]).clip(0)
+    counts.eliminate_zeros()
+    squares = sparse.csr_array((counts.data**2, counts.indices, counts.indptr), counts.shape).sum(axis=1)
+    counts.data /= np.repeat(np.sqrt(squares), np.diff(counts.indptr))
+    return counts
+
+
+def reduce(weights: sparse.csr_array, sample: Array, dimensions: int) -> Array:
+    """Unit-length rows on the main axes of the rows in `sample`, strongest first, by a randomised SVD."""
+    rows = weights[sample]
+    axes = np.random.default_rng(0).standard_normal((rows.shape[1], dimensions + _SPARE_DIMENSIONS), np.float32)
+    for _ in range(_POWER_STEPS + 1):
+        axes = np.linalg.qr(rows.T @ (rows @ axes))[0]
+    projected = rows @ axes
+    variances, turns = np.linalg.eigh(projected.T @ projected)
+    # Halfway to whitening, or the first few axes would drown out the rest.
+    scaled = (turns * variances.clip(1e-3) ** -0.25)[:, ::-1][:, :dimensions]
+    scaled = np.pad(scaled, ((0, 0), (0, dimensions - scaled.shape[1])))  # A tiny text has fewer axes.
+    return unit_rows(weights @ (axes @ scaled))
+
+
+def cluster(vectors: Array, sample: Array, count: int) -> Array:
+    """The cluster of each vector, by spherical k-means on those in `sample`."""
+    chosen = vectors[sample]
+    centres = chosen[np.random.default_rng(count).permutation(len(chosen))[:count]]
+    for _ in range(_CLUSTER_STEPS):
+        places = _nearest(chosen, centres), np.arange(len(chosen))
+        members = sparse.csr_array((np.ones(len(chosen), np.float32), places), (len(centres), len(chosen)))
+        centres = unit_rows(members @ chosen)
+    return _nearest(vectors, centres).astype(np.int16)
+
+
+def unit_rows(vectors: Array) -> Array:
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9
+    return vectors
+
+
+def _nearest(vectors: Array, centres: Array) -> Array:
+    blocks = (vectors[first : first + _BLOCK] for first in range(0, len(vectors), _BLOCK))
+    return np.concatenate([(block @ centres.T).argmax(axis=1) for block in blocks])
