@@ -2,6 +2,8 @@ from .api.applying import apply as apply
 from .api.applying import iter_mentions as iter_mentions
 from .api.applying import write_mentions as write_mentions
 from .api.converting import convert as convert
+from .api.curves import Curve as Curve
+from .api.curves import learning_curve as learning_curve
 from .api.demo import demo as demo
 from .api.explaining import Explanation as Explanation
 from .api.explaining import NotListed as NotListed
@@ -16,6 +18,7 @@ from .api.run import Run as Run
 from .api.run import load as load
 from .api.scoring import Scorecard as Scorecard
 from .api.scoring import score as score
+from .api.tagging import Tagger as Tagger
 from .automata.automaton import Automaton as Automaton
 from .automata.brackets import Bracketer as Bracketer
 from .corpus.index import Index as Index

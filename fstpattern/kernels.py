@@ -1,6 +1,8 @@
-"""How hot loops are compiled, and the array type that they take."""
+"""How hot loops are compiled and run, and the array type that they take."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
@@ -22,3 +24,15 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a step into each kernel that calls it."""
     return cast(Function, numba.njit(inline="always")(function))
+
+
+@contextmanager
+def no_collecting() -> Iterator[None]:
+    """For work that makes many small objects and no cycles. Looking for garbage would add a fifth to its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,20 +1,15 @@
 """Index text, and grow lists from it."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from fstpattern.api.indexing import index_in
+from fstpattern.api.indexing import indexed
 from fstpattern.api.run import Run, StrPath
 from fstpattern.automata.grammar_files import load_grammar
 from fstpattern.automata.pattern_files import load_patterns
 from fstpattern.corpus.corpus import Corpus
-from fstpattern.corpus.index import Index, write_index
 from fstpattern.errors import InputError, some_of
+from fstpattern.kernels import no_collecting
 from fstpattern.lists.expansion import expand_classes
 from fstpattern.lists.language import choose_grammar
 from fstpattern.lists.learned.method import grow_with_learning
@@ -24,7 +19,7 @@ from fstpattern.lists.seeds import SeedSource, read_seeds
 from fstpattern.lists.settings import Settings, check_range
 from fstpattern.progress import Progress, silent
 from fstpattern.text.readers import ReadOptions
-from fstpattern.text.sources import Text, read_passages
+from fstpattern.text.sources import Text
 
 METHODS = ("learned", "paper")
 
@@ -69,31 +64,9 @@ def expand(
     written = load_patterns(patterns, encoding) if patterns else None
     if written:
         written.check_headings(classes)
-    with _indexed(text, ReadOptions(text_field, id_field, encoding), jobs, progress) as index, _no_collecting():
+    with indexed(text, ReadOptions(text_field, id_field, encoding), jobs, progress) as index, no_collecting():
         corpus = Corpus(index, jobs, progress)
         chosen = given_grammar or choose_grammar(corpus)
         lists = expand_classes(corpus, grow, classes, rejections, written, chosen, top)
         words = corpus.vocabulary.filter
     return Run(lists, chosen, {"method": method, "top": top, **(asdict(settings) if settings else {})}, words)
-
-
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """A run makes many small objects and no cycles, so looking for garbage would only add a fifth to its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@contextmanager
-def _indexed(text: Text, options: ReadOptions, jobs: int | None, progress: Progress) -> Iterator[Index]:
-    if index := index_in(text):
-        yield index
-        return
-    with TemporaryDirectory(prefix="fstpattern-") as folder:
-        write_index(read_passages(text, options), Path(folder), jobs, progress)
-        yield Index.read(Path(folder))

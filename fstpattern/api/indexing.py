@@ -1,8 +1,11 @@
 """Tokenise text once, for many runs."""
 
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +17,7 @@ from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.manifest import INDEX
 from fstpattern.text import tokenized
-from fstpattern.text.documents import text_passages
+from fstpattern.text.documents import Passage, text_passages
 from fstpattern.text.locations import locations_in
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, read_passages
@@ -58,6 +61,21 @@ def tokenize(text: str) -> list[list[Token]]:
         ]
         sentences += [tokens[start + 1 : end - 1] for start, end in pairwise(shard.sentence_starts.tolist())]
     return sentences
+
+
+@contextmanager
+def indexed(text: Text, options: ReadOptions, jobs: int | None, progress: Progress) -> Iterator[Index]:
+    """The index that `text` names, or one that lasts as long as the block."""
+    given = index_in(text)
+    with nullcontext(given) if given else indexed_passages(read_passages(text, options), jobs, progress) as index:
+        yield index
+
+
+@contextmanager
+def indexed_passages(passages: Iterable[Passage], jobs: int | None, progress: Progress) -> Iterator[Index]:
+    with TemporaryDirectory(prefix="fstpattern-") as folder:
+        write_index(passages, Path(folder), jobs, progress)
+        yield Index.read(Path(folder))
 
 
 def index_in(text: Text) -> Index | None:

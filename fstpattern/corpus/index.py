@@ -12,7 +12,6 @@ from fstpattern.corpus.shards import (
     SHARD_FILES,
     TOKENS,
     WORDS,
-    map_array,
     open_shard,
     open_text,
     read_words,
@@ -22,6 +21,7 @@ from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.errors import InputError
 from fstpattern.kernels import Array
 from fstpattern.progress import Progress
+from fstpattern.storage.arrays import map_array
 from fstpattern.storage.manifest import INDEX, Manifest, checksums_below
 from fstpattern.text.documents import Passage
 from fstpattern.text.located import Located

@@ -3,9 +3,7 @@
 import json
 from pathlib import Path
 
-import numpy as np
-
-from fstpattern.kernels import Array
+from fstpattern.storage.arrays import map_array, save_array
 from fstpattern.text.located import Located
 from fstpattern.text.tokenized import Tokenized
 
@@ -21,10 +19,7 @@ def write_shard(shard: Tokenized, folder: Path) -> None:
     (folder / WORDS).write_bytes("\n".join(shard.words).encode())
     (folder / "documents.json").write_text(json.dumps(shard.documents), "ascii")
     for name in _ARRAYS:
-        with (folder / f"{name}.npy").open("wb") as file:
-            array = getattr(shard, name)
-            np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
-            file.write(array.data)  # Unlike np.save, this says why when the disk is full.
+        save_array(folder / f"{name}.npy", getattr(shard, name))
 
 
 def open_shard(folder: Path) -> Tokenized:
@@ -39,8 +34,3 @@ def open_text(folder: Path) -> Located:
 
 def read_words(folder: Path) -> str:
     return (folder / WORDS).read_bytes().decode()
-
-
-def map_array(path: Path) -> Array:
-    # Copy-on-write, because numba compiles every kernel a second time for read-only arrays.
-    return np.asarray(np.load(path, "c"))

@@ -21,7 +21,7 @@ from fstpattern.formats.layout import Layout, is_class_name
 from fstpattern.formats.losses import Losses
 from fstpattern.formats.opening import Opened, StrPath, one_file, open_lines, open_output
 from fstpattern.formats.schemes import OUTSIDE, entities_of, is_tag, tags_of
-from fstpattern.text.files import check_not_among, is_any_text
+from fstpattern.text.files import TextFile, check_not_among, is_any_text
 from fstpattern.text.readers import DOCUMENT_START, cells_of
 
 Column = int | Callable[[Layout], int | None] | None
@@ -99,6 +99,11 @@ def read(opened: Opened, losses: Losses, column: Column = None) -> Iterator[Docu
                 losses.add(message, "tag", f"{opened.name}, line {lines[0]}", len(lines))
 
 
+def read_tokens(file: TextFile, encoding: str) -> Iterator[Document]:
+    """The documents without their tags, if they have any."""
+    return (section.document() for section in _read_sections(file, encoding) if section.sentences)
+
+
 def read_gold_and_predicted(
     path: StrPath, encoding: str, gold_column: int | None, predicted_column: int | None
 ) -> tuple[list[Document], list[Document]]:
@@ -147,11 +152,7 @@ def add_column(
     file, count = one_file(path), 0
     check_not_among(Path(output), [os.fspath(path)], is_any_text)
 
-    def read_sections() -> Iterator[_Section]:
-        with open_lines(file, encoding) as opened:
-            yield from _sections(opened, Layout.of(opened.head))
-
-    sections, ahead = itertools.tee(read_sections())
+    sections, ahead = itertools.tee(_read_sections(file, encoding))
     tagged = iter(tag(section.document() for section in ahead if section.sentences))
     with open_output(output, encoding) as copy:
         for section in sections:
@@ -161,6 +162,11 @@ def add_column(
         if next(tagged, None):  # This also lets `tag` finish, and give its warnings.
             raise ValueError("`tag` gave more documents than it was given.")
     return count
+
+
+def _read_sections(file: TextFile, encoding: str) -> Iterator[_Section]:
+    with open_lines(file, encoding) as opened:
+        yield from _sections(opened, Layout.of(opened.head))
 
 
 def _sections(opened: Opened, layout: Layout) -> Iterator[_Section]:

@@ -90,15 +90,17 @@ def _first_labelled(path: StrPath, encoding: str) -> tuple[str | None, list[str]
     """The format and the first lines of the first file at `path` that is labelled."""
     with warnings.catch_warnings(action="ignore"):  # Reading the files will give the same warnings.
         files = _labelled_files([os.fspath(path)])
-    for file in files:
-        if file.filesystem is None or not file.filesystem.isfile(file.path):
-            continue  # What is read from a pipe here would be missing later.
-        with open_lines(file, encoding) as opened:
-            if (format := _format_of_lines(opened)) == "json":
-                format = _first_format(itertools.islice(read_records(opened), _RECORDS_AHEAD))
-            if format:
-                return format, opened.head
-    return None, []
+    return next((found for file in files if (found := look_at(file, encoding))[0]), (None, []))
+
+
+def look_at(file: TextFile, encoding: str) -> tuple[str | None, list[str]]:
+    """`format_of` one file, and its first lines."""
+    if file.filesystem is None or not file.filesystem.isfile(file.path):
+        return None, []  # What is read from a pipe here would be missing later.
+    with open_lines(file, encoding) as opened:
+        if (format := _format_of_lines(opened)) == "json":
+            format = _first_format(itertools.islice(read_records(opened), _RECORDS_AHEAD))
+        return format, opened.head
 
 
 def _location(item: object) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from fstpattern.formats.document import Document, Tokens
 from fstpattern.kernels import Array
 from fstpattern.text.documents import PASSAGE_CHARACTERS, Passage, text_passages
+from fstpattern.text.located import in_characters
 from fstpattern.text.tokenized import batches, tokenize
 from fstpattern.text.words import END_ID
 
@@ -47,11 +48,10 @@ def _find_tokens(batch: Sequence[Passage]) -> tuple[Array, Array, Array, Array]:
     positions = np.flatnonzero(shard.tokens > END_ID)
     starts = shard.starts[positions].astype(np.int64)
     passages = np.searchsorted(shard.passage_starts, starts, side="right") - 1
-    characters_before = np.append(0, np.cumsum(shard.text & 0xC0 != 0x80))
-    shifts = shard.passage_offsets[passages] - characters_before[shard.passage_starts[passages]]
+    shifts = (shard.passage_offsets - in_characters(shard.text, shard.passage_starts))[passages]
     return (
         np.array(shard.documents)[passages],
-        characters_before[starts] + shifts,
-        characters_before[starts + shard.lengths[positions]] + shifts,
+        in_characters(shard.text, starts) + shifts,
+        in_characters(shard.text, starts + shard.lengths[positions]) + shifts,
         shard.tokens[positions + 1] == END_ID,
     )

@@ -80,17 +80,26 @@ def write_labelled(
     return Written(*counts)
 
 
-def output_format(path: StrPath) -> str:
-    """Refuses a name that tells no format, so that a caller can check it before any long work."""
+def output_format(path: StrPath, default: str | None = None) -> str:
+    """Refuses a name that tells no format, so that a caller can check it before any long work.
+
+    `default` is for a name such as "eng.testb" or "tagged", which is not that of a folder.
+    """
     if os.fspath(path) == STANDARD_OUTPUT:
         return "prodigy"
     suffix = "" if os.fspath(path).endswith("/") else Path(path).suffix.lower()
+    if default and not (suffix and suffix in _FORMATS) and not _names_a_folder(path):
+        return default
     if suffix not in _FORMATS and not Path(path).is_dir():
         raise InputError(
             f"{path}: the name tells no format. End it in .conll or .tsv for columns, .json for SpERT, "
             ".jsonl for spans of text, .csv for a table of spans, or / for a brat folder."
         )
     return _FORMATS.get(suffix, "brat folder")
+
+
+def _names_a_folder(path: StrPath) -> bool:
+    return os.fspath(path).endswith("/") or Path(path).is_dir()
 
 
 def _check_not_read(output: Path, locations: Sequence[str]) -> None:

@@ -25,6 +25,8 @@ class Format:
 
 RUN = Format("run", "run.json", version=2)
 INDEX = Format("index", "index.json", version=1)
+TAGGER = Format("tagger", "tagger.json", version=1)
+CURVE = Format("learning curve", "curve.json", version=1)
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,15 @@ class Stretches(NamedTuple):
         edges = np.flatnonzero(is_inside[1:] != is_inside[:-1]) + 1
         return cls(edges[::2], edges[1::2])
 
+    def only(self, chosen: Array) -> "Stretches":
+        return Stretches(self.starts[chosen], self.ends[chosen])
+
+    def cover(self, size: int) -> Array:
+        """Whether each of `size` positions is inside."""
+        is_inside = np.zeros(size, np.bool_)
+        is_inside[positions_in(self.starts, self.ends)] = True
+        return is_inside
+
     def spread(self) -> tuple[Array, Array, Array]:
         """For each token inside: its position, the number of its stretch, and its part in that, such as `BEGIN`."""
         sizes = self.ends - self.starts
@@ -35,9 +44,9 @@ class Stretches(NamedTuple):
         return positions, np.repeat(np.arange(len(sizes)), sizes), parts
 
 
-def longest_matches(trie: Trie, tokens: Array, label_of: Array) -> tuple[Stretches, Array]:
+def longest_matches(trie: Trie, labels: Array) -> tuple[Stretches, Array]:
     """The phrases in a text, and which they are. Of two that overlap, the longer stays, or else the later."""
-    found = trie.find(tokens, label_of)
+    found = trie.find(np.arange(len(labels), dtype=np.int32), labels)
     kept = np.flatnonzero(keep_disjoint(found.start, found.end, np.arange(len(found.start))[::-1].copy()))
     start, end, phrase = found.where(kept[np.argsort(found.start[kept], kind="stable")])
     return Stretches(start.astype(np.int64), end.astype(np.int64)), phrase

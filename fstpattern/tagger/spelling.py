@@ -24,7 +24,8 @@ class Spelling:
         self._lower = self._mapped(lambda character: character.lower()[0])
         self._shapes = self._mapped(lambda character: _SHAPES.get(kind_of(character), character))
         first = self._shapes[self._starts]
-        self.is_capitalised, self.is_lower, self.is_numeral = (first == ord(shape) for shape in "Xxd")
+        self.is_capitalised, self.is_numeral = first == ord("X"), first == ord("d")
+        self.is_lower = _is_small(first)
         self.exact = self._keys(self._points)
         self.lower = self._keys(self._lower)
 
@@ -42,7 +43,7 @@ class Spelling:
 
     @cached_property
     def has_lower(self) -> Array:
-        has_lower: Array = np.logical_or.reduceat(self._shapes == ord("x"), self._starts)
+        has_lower: Array = np.logical_or.reduceat(_is_small(self._shapes), self._starts)
         has_lower[: END_ID + 1] = False
         return has_lower
 
@@ -75,3 +76,8 @@ class Spelling:
         table = np.zeros(self._characters[-1] + 1, np.int32)
         table[self._characters] = [ord(change(chr(point))) for point in self._characters.tolist()]
         return table.take(self._points[chosen])
+
+
+def _is_small(shapes: Array) -> Array:
+    """A letter of a script without case counts as lower case."""
+    return np.asarray((shapes == ord("x")) | (shapes == ord("c")))

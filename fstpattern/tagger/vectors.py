@@ -38,13 +38,10 @@ def reduce(weights: sparse.csr_array, sample: Array, dimensions: int) -> Array:
     rows = weights[sample]
     axes = np.random.default_rng(0).standard_normal((rows.shape[1], dimensions + _SPARE_DIMENSIONS), np.float32)
     for _ in range(_POWER_STEPS + 1):
-        axes = np.linalg.qr(rows.T @ (rows @ axes))[0]
-    projected = rows @ axes
-    variances, turns = np.linalg.eigh(projected.T @ projected)
+        axes = rows.T @ (rows @ axes)
+        axes = axes @ _turn(axes, 0.5)
     # Halfway to whitening, or the first few axes would drown out the rest.
-    scaled = (turns * variances.clip(1e-3) ** -0.25)[:, ::-1][:, :dimensions]
-    scaled = np.pad(scaled, ((0, 0), (0, dimensions - scaled.shape[1])))  # A tiny text has fewer axes.
-    return unit_rows(weights @ (axes @ scaled))
+    return unit_rows(weights @ (axes @ _turn(rows @ axes, 0.25)[:, :dimensions]))
 
 
 def cluster(vectors: Array, sample: Array, count: int) -> Array:
@@ -61,6 +58,13 @@ def cluster(vectors: Array, sample: Array, count: int) -> Array:
 def unit_rows(vectors: Array) -> Array:
     vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9
     return vectors
+
+
+def _turn(points: Array, power: float) -> Array:
+    """The main axes of `points`, over their variance to this power. A half makes the columns orthonormal."""
+    variances, axes = np.linalg.eigh((points.T @ points).astype(np.float64))
+    is_real = variances > 1e-6 * variances[-1]  # A tiny text has fewer axes than we ask for.
+    return np.asarray((axes * is_real * np.where(is_real, variances, 1) ** -power)[:, ::-1], np.float32)
 
 
 def _nearest(vectors: Array, centres: Array) -> Array:

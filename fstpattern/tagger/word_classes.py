@@ -47,9 +47,9 @@ class WordClasses:
             rows[waiting] = look_up(self._table, keys[waiting]).clip(UNKNOWN)
         return rows
 
-    def find_names(self, tokens: Array, rows: Array) -> tuple[Stretches, Array]:
-        """The known names in a text, and their rows. `rows` is by word id, and `UNKNOWN` where no name can be."""
-        return longest_matches(self._trie, tokens, rows)
+    def find_names(self, rows: Array) -> tuple[Stretches, Array]:
+        """The known names in a text, and their rows. A token's row is `UNKNOWN` where no name can be."""
+        return longest_matches(self._trie, rows)
 
     def arrays(self) -> Mapping[str, Array]:
         """`WordClasses(**arrays)` makes it again."""

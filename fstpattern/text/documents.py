@@ -1,15 +1,15 @@
 """Documents, in passages short enough to bound the memory that one takes."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice
 from typing import NamedTuple
-
-from fstpattern.errors import InputError
-from fstpattern.text.tokens import MAX_TOKEN_BYTES
 
 DocumentId = str | int
 
 PASSAGE_CHARACTERS = 1 << 20
+_SENTENCES_AT_ONCE = 4096
 # From best to worst, the places at which a long document may be cut.
 _CUTS = [re.compile(rf"(?s).*{cut}") for cut in (r"[.!?]\n", r"[a-z]{5}[.!?] ", r"[。\n]", r"\s")]
 
@@ -45,15 +45,15 @@ def token_passages(document: DocumentId, sentences: Iterable[Sequence[str]]) -> 
     """The passages of a document that is already split into sentences and tokens."""
     held: list[Sequence[str]] = []
     texts: list[str] = []
-    size = offset = 0
-    for sentence in filter(len, sentences):
-        if size > PASSAGE_CHARACTERS:
-            yield Passage(document, offset, " ".join(texts), held)
-            held, texts, size, offset = [], [], 0, offset + size
-        _check_token_sizes(document, sentence)
-        held.append(sentence)
-        texts.append(" ".join(sentence))
-        size += len(texts[-1]) + 1
+    offset, rest = 0, filter(len, sentences)
+    while more := list(islice(rest, _SENTENCES_AT_ONCE)):
+        held += more
+        texts += map(" ".join, more)
+        while len(texts) > 1 and sum(map(len, texts[:-1])) + len(texts) - 1 > PASSAGE_CHARACTERS:
+            ends = list(accumulate(len(text) + 1 for text in texts))
+            count = bisect_right(ends, PASSAGE_CHARACTERS) + 1
+            yield Passage(document, offset, " ".join(texts[:count]), held[:count])
+            held, texts, offset = held[count:], texts[count:], offset + ends[count - 1]
     yield Passage(document, offset, " ".join(texts), held)
 
 
@@ -65,13 +65,3 @@ def encode(text: str) -> bytes:
 def _cut(text: str, earliest: int, latest: int) -> int:
     matches = (cut.match(text, earliest, latest) for cut in _CUTS)
     return next((match.end() for match in matches if match), latest)
-
-
-def _check_token_sizes(document: DocumentId, sentence: Sequence[str]) -> None:
-    if 4 * max(map(len, sentence)) > MAX_TOKEN_BYTES:
-        for token in sentence:
-            if len(encode(token)) > MAX_TOKEN_BYTES:
-                raise InputError(
-                    f'Document {document}: the token "{token[:30]}..." is over {MAX_TOKEN_BYTES} bytes. '
-                    "Split it, or give the document as one string."
-                )

@@ -15,7 +15,7 @@ from fsspec.implementations.local import LocalFileSystem
 
 from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.storage.decoding import decoded
-from fstpattern.storage.manifest import INDEX, RUN
+from fstpattern.storage.manifest import INDEX, RUN, TAGGER
 
 STANDARD_INPUT = "-"
 
@@ -136,9 +136,9 @@ def _local(location: str) -> tuple[Any, str]:
 
 
 def _walk(filesystem: Any, folder: str) -> Iterator[tuple[str, bool]]:
-    """Everything below `folder`, and whether it may be text. Our own runs and indexes are not."""
+    """Everything below `folder`, and whether it may be text. Our own runs, indexes and models are not."""
     entries = sorted(filesystem.ls(folder, detail=True), key=lambda entry: entry["name"])
-    if any(PurePosixPath(entry["name"]).name in (RUN.filename, INDEX.filename) for entry in entries):
+    if any(PurePosixPath(entry["name"]).name in (RUN.filename, INDEX.filename, TAGGER.filename) for entry in entries):
         yield folder, False
         return
     for entry in entries:

@@ -60,6 +60,18 @@ class Located:
         ]
 
 
+def in_characters(text: Array, offsets: Array) -> Array:
+    """Turn offsets in the bytes of UTF-8 text into offsets in its characters."""
+    tails = np.flatnonzero(text & 0xC0 == 0x80)
+    return offsets - np.searchsorted(tails, offsets) if len(tails) else offsets
+
+
+def in_bytes(text: Array, offsets: Array) -> Array:
+    """Undo `in_characters`."""
+    tails = np.flatnonzero(text & 0xC0 == 0x80)
+    return offsets + np.searchsorted(tails - np.arange(len(tails)), offsets, side="right") if len(tails) else offsets
+
+
 @kernel
 def _count_characters(text: Array, origins: Array, ends: Array, order: Array, counts: Array) -> None:
     """The characters from each origin to its end. In `order`, no byte of a passage is read twice."""

@@ -3,6 +3,7 @@
 import itertools
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from fstpattern.errors import InputError, some_of
@@ -120,9 +121,9 @@ def cell_passages(document: DocumentId, cell: object, place: str) -> Iterator[Pa
         is_missing = cell is None or cell != cell  # NaN
         return text_passages(document, [] if is_missing else [str(cell)])
     if isinstance(cell, list | tuple):
-        sentences = cell if cell and all(isinstance(item, list | tuple) for item in cell) else [cell]
-        if all(isinstance(token, str) for sentence in sentences for token in sentence):
-            return token_passages(document, sentences)
+        sentences = cell if cell and all(map(isinstance, cell, itertools.repeat((list, tuple)))) else [cell]
+        with suppress(TypeError):  # Joining the tokens is the quickest check that they are strings.
+            return iter(list(token_passages(document, sentences)))
     raise InputError(f"{place}: expected a string or a list of tokens, but found {cell!r:.60}.")
 
 

@@ -17,14 +17,14 @@ Text = str | os.PathLike[str] | Iterable[Any]
 def read_passages(text: Text, options: ReadOptions) -> Iterator[Passage]:
     """Paths are checked now; files are read as the passages are taken."""
     if locations := locations_in(text):
-        return _file_passages(find_files(locations), options)
+        return file_passages(find_files(locations), options)
     assert not isinstance(text, str | os.PathLike)
     if isinstance(text, list | tuple) and text and all(map(_names_a_text_file, text)):
         raise InputError(f'Strings in a list are documents. To read "{text[0]}", wrap each name in Path().')
     return _object_passages(_cells(text, options), options)
 
 
-def _file_passages(files: Iterable[TextFile], options: ReadOptions) -> Iterator[Passage]:
+def file_passages(files: Iterable[TextFile], options: ReadOptions) -> Iterator[Passage]:
     for file in files:
         yield from read_file(file, options)
 

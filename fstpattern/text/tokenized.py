@@ -7,18 +7,20 @@ from itertools import pairwise, repeat
 
 import numpy as np
 
+from fstpattern.errors import InputError
 from fstpattern.kernels import Array
 from fstpattern.text.characters import byte_kinds
 from fstpattern.text.documents import Passage, encode
 from fstpattern.text.located import Located
 from fstpattern.text.sentences import line_breaks, mark_sentences, word_roles
 from fstpattern.text.spans import distinct_spans
-from fstpattern.text.tokens import find_tokens
+from fstpattern.text.tokens import MAX_TOKEN_BYTES, find_tokens
 from fstpattern.text.word_table import WordTable
-from fstpattern.text.words import END_ID, SENTENCE_END, SENTENCE_START, START_ID, Phrase, to_word
+from fstpattern.text.words import END_ID, NEEDS_WORK, SENTENCE_END, SENTENCE_START, START_ID, Phrase, to_word
 
 # A blank line, so that no sentence runs from one passage into the next.
-_BETWEEN_PASSAGES = b"\n\n"
+BETWEEN_PASSAGES = b"\n\n"
+_NEEDS_WORK = np.array([bool(NEEDS_WORK.match(chr(byte))) for byte in range(255)] + [False])
 
 
 @dataclass(frozen=True)
@@ -92,8 +94,8 @@ def batches(passages: Iterable[Passage], characters: int) -> Iterator[list[Passa
 
 def tokenize(batch: Sequence[Passage]) -> Tokenized:
     encoded = [encode(passage.text) for passage in batch]
-    text = np.frombuffer(bytearray(_BETWEEN_PASSAGES).join(encoded), np.uint8)
-    sizes = np.array([len(part) + len(_BETWEEN_PASSAGES) for part in encoded], np.int64)
+    text = np.frombuffer(bytearray(BETWEEN_PASSAGES).join(encoded), np.uint8)
+    sizes = np.array([len(part) + len(BETWEEN_PASSAGES) for part in encoded], np.int64)
     passage_starts = np.cumsum(sizes) - sizes
     kinds = byte_kinds(text)
     if not batch or batch[0].sentences is None:
@@ -120,15 +122,22 @@ def split_phrases(texts: Sequence[str]) -> list[Phrase]:
     return [tuple(words[start:end]) for start, end in pairwise(bounds)]
 
 
-def _number_words(text: Array, starts: Array, lengths: Array) -> tuple[Array, dict[str, int]]:
-    """Only distinct tokens reach Python, where they are folded; those that fold alike share an id."""
+def distinct_words(text: Array, starts: Array, lengths: Array) -> tuple[Array, list[str]]:
+    """Only distinct tokens reach Python, where they are folded. Returns which of them each token is."""
     numbers, firsts = distinct_spans(text, starts, lengths)
     starts, sizes = starts[firsts].astype(np.int64), lengths[firsts].astype(np.int64) + 1
     # Decode them all at once, parted by a byte that UTF-8 never uses.
     joined = text.take(positions_in(starts, starts + sizes), mode="clip")
-    joined[np.cumsum(sizes) - 1] = 0xFF
-    spelled = joined.tobytes().decode(errors="surrogateescape").split("\udcff")[:-1]
-    words = [token if token.isascii() and token.isalnum() else to_word(token) for token in spelled]
+    joined[ends := np.cumsum(sizes) - 1] = 0xFF
+    words = joined.tobytes().decode(errors="surrogateescape").split("\udcff")[:-1]
+    for word in np.unique(np.searchsorted(ends, np.flatnonzero(_NEEDS_WORK[joined]))).tolist():
+        words[word] = to_word(words[word])
+    return numbers, words
+
+
+def _number_words(text: Array, starts: Array, lengths: Array) -> tuple[Array, dict[str, int]]:
+    """Tokens that fold alike share an id."""
+    numbers, words = distinct_words(text, starts, lengths)
     ids = {SENTENCE_START: START_ID, SENTENCE_END: END_ID}
     word_ids = np.array([ids.setdefault(word, len(ids)) for word in words], np.int32)
     return word_ids[numbers], ids
@@ -142,6 +151,11 @@ def _given_tokens(batch: Sequence[Passage], passage_starts: Array) -> tuple[Arra
             firsts.append(len(starts))
             for token in sentence:
                 length = len(encode(token))
+                if length > MAX_TOKEN_BYTES:
+                    raise InputError(
+                        f'Document {passage.document}: the token "{token[:30]}..." is over {MAX_TOKEN_BYTES} bytes. '
+                        "Split it, or give the document as one string."
+                    )
                 if token.strip():
                     starts.append(start)
                     lengths.append(length)

@@ -25,7 +25,7 @@ _FOLDS = str.maketrans(
     | dict.fromkeys(_INVISIBLE, "")
     | {"…": "...", "\u200b": " "}
 )
-_NEEDS_WORK = re.compile(r"[^!-~]|[&<\\]")
+NEEDS_WORK = re.compile(r"[^!-~]|[&<\\]")
 _TO_ESCAPE = re.compile(r"[\x00-\x20]|\\|^<(?=.)")
 _ESCAPED = re.compile(r"\\(x[0-9a-f]{2}|.?)")
 _CLOSED_UP = re.compile(r" (?='[sS]\b|[,.!?)])| ([-/]) |(?<=\w') (?=\w)|(?<=\() ")
@@ -43,7 +43,7 @@ def fold(text: str) -> str:
 
 
 def to_word(token: str) -> str:
-    if token and not _NEEDS_WORK.search(token):
+    if token and not NEEDS_WORK.search(token):
         return token
     return _TO_ESCAPE.sub(_escape, fold(token)) or "\\"
 

@@ -1,0 +1,61 @@
+"""A tagger on disk: plain arrays under a manifest. CRFsuite never sees it again."""
+
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fstpattern.kernels import Array
+from fstpattern.storage.arrays import map_array, save_array
+from fstpattern.storage.atomic import new_folder
+from fstpattern.storage.manifest import TAGGER, Manifest, checksums_below
+from fstpattern.tagger.gazetteer import Gazetteer
+from fstpattern.tagger.lexis import Resources
+from fstpattern.tagger.model import Model
+from fstpattern.tagger.seen_words import SeenWords
+from fstpattern.tagger.splitting import Splitting
+from fstpattern.tagger.weights import Weights
+from fstpattern.tagger.word_classes import WordClasses
+
+
+def write_tagger(folder: Path, model: Model) -> None:
+    splitting, whole_documents, seen, classes, gazetteer = model.resources
+    details = {
+        "labels": model.labels,
+        "splitting": asdict(splitting),
+        "whole_documents": whole_documents,
+        "lists": gazetteer.labels if gazetteer else [],
+    }
+    with new_folder(folder, TAGGER) as draft:
+        parts = {"weights": model.weights, "seen-words": seen, "word-classes": classes, "lists": gazetteer}
+        for name, part in parts.items():
+            if part:
+                _write_arrays(draft / name, part)
+        Manifest(draft, TAGGER, checksums_below(draft, draft), details).write()
+
+
+def read_tagger(folder: Path) -> Model:
+    manifest = Manifest.read(folder, TAGGER)
+    details, classes = manifest.details, _read_arrays(manifest, "word-classes")
+    resources = Resources(
+        Splitting(**details["splitting"] | {"binding": tuple(details["splitting"]["binding"])}),
+        details["whole_documents"],
+        SeenWords(**_read_arrays(manifest, "seen-words")),
+        WordClasses(**classes) if classes else None,
+        Gazetteer(details["lists"], **_read_arrays(manifest, "lists")) if details["lists"] else None,
+    )
+    return Model(details["labels"], resources, Weights(**_read_arrays(manifest, "weights")))
+
+
+def _write_arrays(folder: Path, part: Any) -> None:
+    folder.mkdir()
+    for field in fields(part):
+        if isinstance(array := getattr(part, field.name), np.ndarray):
+            save_array(folder / f"{field.name}.npy", array)
+
+
+def _read_arrays(manifest: Manifest, folder: str) -> dict[str, Array]:
+    """Kernels trust what they read, so each checksum comes first."""
+    names = [name for name in manifest.checksums if name.startswith(f"{folder}/")]
+    return {Path(name).stem: map_array(manifest.verified(name)) for name in names}

@@ -1,0 +1,62 @@
+"""What a user names, as the tagger takes it: text in any form, and a corpus."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from fstpattern.api.indexing import index_in, indexed
+from fstpattern.corpus.corpus import Corpus
+from fstpattern.formats.columns import read_tokens
+from fstpattern.formats.document import Document
+from fstpattern.formats.reading import format_of, look_at, read_labelled
+from fstpattern.progress import Progress
+from fstpattern.tagger.class_learning import learn_word_classes
+from fstpattern.tagger.splitting import Splitting
+from fstpattern.tagger.streaming import Pieces, pieces_of_documents, pieces_of_index, pieces_of_passages
+from fstpattern.tagger.word_classes import WordClasses
+from fstpattern.text.files import TextFile, find_files
+from fstpattern.text.locations import locations_in
+from fstpattern.text.readers import ReadOptions
+from fstpattern.text.sources import Text, file_passages, read_passages
+
+
+def read_pieces(text: Text, options: ReadOptions, splitting: Splitting) -> Iterator[Pieces]:
+    """`text` is whatever `expand` takes, labelled data in any format, or `Document`s. Labels are not used."""
+    if index := index_in(text):
+        return pieces_of_index(index, splitting)
+    if locations := locations_in(text):
+        if all(format_of(location, options.encoding) == "brat" for location in locations):
+            return pieces_of_documents(read_labelled(locations, options.encoding))
+        return _of_files(find_files(locations), options)
+    first, text = _peek(text)
+    if isinstance(first, Document):
+        return pieces_of_documents(read_labelled(text))
+    return pieces_of_passages(read_passages(text, options))
+
+
+def word_classes_of(corpus: Text | None, encoding: str, jobs: int | None, progress: Progress) -> WordClasses | None:
+    if corpus is None:
+        return None
+    with indexed(corpus, ReadOptions(encoding=encoding), jobs, progress) as index:
+        return learn_word_classes(Corpus(index, jobs, progress))
+
+
+def _of_files(files: Sequence[TextFile], options: ReadOptions) -> Iterator[Pieces]:
+    def format_of_file(file: TextFile) -> str | None:
+        return None if options.text_field or options.id_field else look_at(file, options.encoding)[0]
+
+    for format, group in itertools.groupby(files, format_of_file):
+        if format == "columns":
+            yield from pieces_of_documents(each for file in group for each in read_tokens(file, options.encoding))
+        elif format:
+            yield from pieces_of_documents(read_labelled([file.name for file in group], options.encoding))
+        else:
+            yield from pieces_of_passages(file_passages(group, options))
+
+
+def _peek(text: Text) -> tuple[object, Text]:
+    if isinstance(text, list | tuple):
+        return text[0] if text else None, text
+    if isinstance(text, Iterator):
+        ahead = list(itertools.islice(text, 1))
+        return ahead[0] if ahead else None, itertools.chain(ahead, text)
+    return None, text

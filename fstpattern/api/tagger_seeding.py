@@ -1,0 +1,73 @@
+"""From raw text and seeds or lists to all that a bootstrap needs."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from fstpattern.api.growing import expand
+from fstpattern.api.indexing import index_in, indexed, indexed_passages
+from fstpattern.api.name_lists import Lists, read_ranked_lists
+from fstpattern.api.tagger_inputs import read_pieces
+from fstpattern.corpus.corpus import Corpus
+from fstpattern.corpus.index import EMPTY_TEXT, Index
+from fstpattern.errors import InputError
+from fstpattern.formats.aligning import with_tokens
+from fstpattern.lists.seeds import SeedSource, read_seeds
+from fstpattern.progress import Progress
+from fstpattern.tagger.batch import Batch
+from fstpattern.tagger.bootstrap import bootstrap_model
+from fstpattern.tagger.class_learning import learn_word_classes
+from fstpattern.tagger.model import Model
+from fstpattern.tagger.sampling import Sample
+from fstpattern.tagger.splitting import Splitting
+from fstpattern.tagger.training import check_class_count
+from fstpattern.tagger.vetting import Vetted
+from fstpattern.text.documents import Passage
+from fstpattern.text.readers import ReadOptions
+from fstpattern.text.sources import Text
+
+
+def bootstrap_from(
+    text: Text,
+    seeds: SeedSource | None,
+    lists: Lists | None,
+    corpus: Text | None,
+    options: ReadOptions,
+    jobs: int | None,
+    progress: Progress,
+) -> Model:
+    if seeds is not None and lists is None:
+        check_class_count(len(read_seeds(seeds, options.encoding)), "The seeds have")
+    elif lists is not None and seeds is None:
+        names, sure = read_ranked_lists(lists, options.encoding)
+        check_class_count(len(names), "The lists have")
+    else:
+        raise InputError("Give either --seeds, to grow lists from, or --lists that are ready.")
+    sample = Sample()
+    passages = sample.passing(item for pieces in read_pieces(text, options, Splitting()) for item in pieces.items)
+    with _corpus_index(index_in(text) if corpus is None else corpus, passages, options, jobs, progress) as index:
+        documents = sample.documents()
+        if not any(document.text.strip() for document in documents):
+            raise InputError(EMPTY_TEXT)
+        if seeds is not None:
+            names, sure = read_ranked_lists(
+                expand(index, seeds, encoding=options.encoding, jobs=jobs, progress=progress)
+            )
+        classes = learn_word_classes(Corpus(index, jobs, progress))
+    splitting = Splitting.of(document for document in documents if document.tokens)
+    batch = Batch.of_documents(list(with_tokens(documents)))
+    return bootstrap_model(batch, Vetted(names, sure, classes), splitting, progress)
+
+
+@contextmanager
+def _corpus_index(
+    corpus: Text | None, passages: Iterable[Passage], options: ReadOptions, jobs: int | None, progress: Progress
+) -> Iterator[Index]:
+    """Reads `passages` to their end, once. Without a corpus, they are indexed to be one."""
+    if corpus is None:
+        with indexed_passages(passages, jobs, progress) as index:
+            yield index
+    else:
+        deque(passages, maxlen=0)
+        with indexed(corpus, ReadOptions(encoding=options.encoding), jobs, progress) as index:
+            yield index

@@ -1,0 +1,53 @@
+"""Why a span got its class: the features that raise its tags most over "outside"."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fstpattern.kernels import Array
+from fstpattern.tagger.batch import Batch
+from fstpattern.tagger.blocks import blocks_of
+from fstpattern.tagger.features import Features
+from fstpattern.tagger.lexis import Lexis
+from fstpattern.tagger.model import Model
+from fstpattern.tagger.tags import OUTSIDE, set_tags
+
+
+class Reason(NamedTuple):
+    token: str
+    feature: str
+    weight: float
+    """What the feature adds to the score of the token's tag, less what it adds to "outside"."""
+
+
+def reasons_in(model: Model, batch: Batch) -> list[list[Reason]]:
+    """For each name that the model finds, every feature that bears on it, the strongest for it first."""
+    found, lexis = model.find(batch), Lexis(batch.words, model.resources)
+    tags = np.full(len(batch.tokens), OUTSIDE)
+    set_tags(tags, found.names, found.classes)
+    weights: dict[int, Counter[str]] = {position: Counter() for position in np.flatnonzero(tags).tolist()}
+    of_words = lexis.features()
+    for block in blocks_of(batch, lexis):
+        for features, positions, owners in block.groups(of_words):
+            is_in_name = tags[positions + block.first] != OUTSIDE
+            positions, owners = positions[is_in_name] + block.first, owners[is_in_name]
+            for name, alone in _one_by_one(features, owners):
+                scores = model.weights.score(alone)
+                gains = scores[np.arange(len(owners)), tags[positions]] - scores[:, OUTSIDE]
+                for position, gain in zip(positions.tolist(), gains.tolist(), strict=True):
+                    weights[position][name] += gain
+
+    def of_name(start: int, end: int) -> list[Reason]:
+        tokens = {each: batch.text[batch.starts[each] : batch.ends[each]] for each in range(start, end)}
+        reasons = (Reason(token, *item) for each, token in tokens.items() for item in weights[each].items() if item[1])
+        return sorted(reasons, key=lambda reason: -reason.weight)
+
+    return list(map(of_name, *(ends.tolist() for ends in found.names)))
+
+
+def _one_by_one(features: Features, rows: Array) -> Iterator[tuple[str, Features]]:
+    yield from ((name, Features({name: values[rows]})) for name, values in features.indicators.items())
+    for name, measure in features.measures.items():
+        yield name, Features({name: np.zeros(len(rows), np.uint64)}, {name: measure[rows]})

@@ -1,0 +1,120 @@
+"""Split raw text as a model's training data was split: "IL - 2" in one corpus, "London-based" in another."""
+
+import re
+import string
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fstpattern.formats.document import Document
+from fstpattern.kernels import Array, inlined, kernel
+from fstpattern.text.characters import CASELESS, DIGIT, TAIL, byte_kinds, kind_of
+
+_MARKS = re.escape(string.punctuation)
+_BOUND = re.compile(rf"(?<=[^\W_])[{_MARKS}](?=[^\W_])")
+_APART = re.compile(rf"(?<=[^\W_] )[{_MARKS}](?= [^\W_])")
+_NEVER_BINDING = "'\".,"
+"""The tokeniser tells "U.S." from "said.The", and "O'Brien" from "Smith's", better than a count could."""
+_LEAST_EVIDENCE = 3
+_LOOSE, _BINDING = 1, 2
+
+
+@dataclass(frozen=True)
+class Splitting:
+    """Where the training tokens differ from the tokeniser's. Sentences stay as the tokeniser found them."""
+
+    loose: str = ""
+    """Marks that are always tokens of their own."""
+    binding: tuple[str, ...] = ()
+    """Marks that hold a token together, each between "a" for a letter and "0" for a digit: "a-a", "0/0"."""
+    characters: bool = False
+    """Whether each letter of a script without case is a token, as in many Chinese corpora."""
+
+    @classmethod
+    def of(cls, documents: Iterable[Document]) -> "Splitting":
+        words = [word for document in documents for word in document.words()]
+        counts, text = Counter(words), " ".join(words)
+        inside: Counter[str] = Counter()
+        caseless: Counter[bool] = Counter()
+        for word, count in counts.items():
+            if len(word) > 1 and any(map(str.isalnum, word)):
+                inside.update(dict.fromkeys(word, count))
+            if word and kind_of(word[0]) == CASELESS:
+                caseless[len(word) == 1] += count
+        loose = [mark for mark in string.punctuation if counts[mark] >= max(_LEAST_EVIDENCE, 200 * inside[mark])]
+        bound, apart = _settings(_BOUND, text, 1), _settings(_APART, text, 2)
+        binding = [
+            setting
+            for setting, count in sorted(bound.items())
+            if count >= max(_LEAST_EVIDENCE, apart[setting] / 10) and setting[1] not in (*_NEVER_BINDING, *loose)
+        ]
+        return cls("".join(loose), tuple(binding), caseless[True] >= max(20, 50 * caseless[False]))
+
+    def apply(self, text: Array, starts: Array, ends: Array, is_last: Array) -> tuple[Array, Array, Array]:
+        """Split and join the tokeniser's tokens. Offsets are in bytes, and `is_last` marks the ends of sentences."""
+        if self == Splitting():
+            return starts, ends, is_last
+        new = np.empty(len(text), np.int64), np.empty(len(text), np.int64), np.empty(len(text), np.bool_)
+        count = _resplit(text, byte_kinds(text), self._rules, self.characters, starts, ends, is_last, *new)
+        return new[0][:count], new[1][:count], new[2][:count]
+
+    @cached_property
+    def _rules(self) -> Array:
+        """By a mark's byte, and by whether a digit stands before it and after it."""
+        rules = np.zeros((256, 2, 2), np.uint8)
+        rules[list(self.loose.encode())] = _LOOSE
+        for setting in self.binding:
+            rules[ord(setting[1]), int(setting[0] == "0"), int(setting[2] == "0")] = _BINDING
+        return rules
+
+
+def _settings(marks: re.Pattern[str], text: str, reach: int) -> Counter[str]:
+    def side(position: int) -> str:
+        return "0" if text[position].isdigit() else "a"
+
+    return Counter(side(m.start() - reach) + m[0] + side(m.start() + reach) for m in marks.finditer(text))
+
+
+@kernel
+def _resplit(
+    text: Array,
+    kinds: Array,
+    rules: Array,
+    characters: bool,
+    starts: Array,
+    ends: Array,
+    is_last: Array,
+    new_starts: Array,
+    new_ends: Array,
+    new_is_last: Array,
+) -> int:
+    count = token = 0
+    while token < len(starts):
+        start = starts[token]
+        while token + 2 < len(starts) and _binds(text, kinds, rules, starts, ends, is_last, token):
+            token += 2
+        was_alone = False
+        for byte in range(start, ends[token]):
+            if kinds[byte] != TAIL:
+                is_alone = rules[text[byte], 0, 0] == _LOOSE or (characters and kinds[byte] == CASELESS)
+                if byte > start and (is_alone or was_alone):
+                    new_starts[count], new_ends[count], new_is_last[count] = start, byte, False
+                    count, start = count + 1, byte
+                was_alone = is_alone
+        new_starts[count], new_ends[count], new_is_last[count] = start, ends[token], is_last[token]
+        count, token = count + 1, token + 1
+    return count
+
+
+@inlined
+def _binds(text: Array, kinds: Array, rules: Array, starts: Array, ends: Array, is_last: Array, token: int) -> bool:
+    """Whether the next token is a binding mark, with no space on either side."""
+    mark = ends[token]
+    if starts[token + 1] != mark or starts[token + 2] != mark + 1 or is_last[token] or is_last[token + 1]:
+        return False
+    if kinds[starts[token]] > DIGIT or kinds[mark + 1] > DIGIT:
+        return False
+    return bool(rules[text[mark], int(kinds[mark - 1] == DIGIT), int(kinds[mark + 1] == DIGIT)] == _BINDING)

@@ -1,0 +1,123 @@
+"""Tag any amount of text, a batch at a time, and give it back as documents."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from fstpattern.corpus.index import Index
+from fstpattern.formats.document import Document, Span, Tokens
+from fstpattern.kernels import no_collecting
+from fstpattern.tagger.batch import Batch
+from fstpattern.tagger.model import Model
+from fstpattern.tagger.splitting import Splitting
+from fstpattern.text.documents import Passage, text_passages
+from fstpattern.text.tokenized import BETWEEN_PASSAGES, batches
+
+BATCH_CHARACTERS = 2_000_000
+CONFIDENCE_DIGITS = 4
+
+_new_span = partial(tuple.__new__, Span)  # Twice as quick as `Span`, and there is one for every few tokens.
+
+
+class Pieces(NamedTuple):
+    """What a batch is made of: passages, or documents that have tokens."""
+
+    items: Sequence[Passage] | Sequence[Document]
+    batch: Batch | None = None
+
+    def as_batch(self, splitting: Splitting) -> Batch:
+        if self.batch:
+            return self.batch
+        if isinstance(self.items[0], Document):
+            return Batch.of_documents(self.items)  # type: ignore[arg-type]
+        return Batch.of_passages(self.items, splitting)  # type: ignore[arg-type]
+
+
+class Wanted(NamedTuple):
+    confidence: bool
+    tokens: bool
+
+
+Tagged = tuple[int, Document]
+"""A document, or its part from this character on. Its spans and tokens count from the document's start."""
+
+
+def pieces_of_passages(passages: Iterable[Passage]) -> Iterator[Pieces]:
+    return map(Pieces, batches(passages, BATCH_CHARACTERS))
+
+
+def pieces_of_documents(documents: Iterable[Document]) -> Iterator[Pieces]:
+    for is_raw, group in itertools.groupby(documents, lambda document: document.tokens is None):
+        if is_raw:
+            yield from pieces_of_passages(each for raw in group for each in text_passages(raw.id, [raw.text]))
+        else:
+            sizes = ((document, len(document.text) + 40) for document in group)
+            totals = itertools.accumulate(sizes, lambda before, each: (each[0], before[1] + each[1]))
+            for _, part in itertools.groupby(totals, lambda each: each[1] // BATCH_CHARACTERS):
+                yield Pieces([document for document, _ in part])
+
+
+def pieces_of_index(index: Index, splitting: Splitting) -> Iterator[Pieces]:
+    for shard in map(index.shard_text, range(index.shards)):
+        batch = Batch.of_shard(shard, splitting)
+        bounds = itertools.pairwise([*batch.text_starts.tolist(), len(batch.text) + len(BETWEEN_PASSAGES)])
+        texts = (batch.text[start : end - len(BETWEEN_PASSAGES)] for start, end in bounds)
+        yield Pieces(list(map(Passage, shard.documents, shard.passage_offsets.tolist(), texts)), batch)
+
+
+@no_collecting()
+def tag_pieces(model: Model, wanted: Wanted, pieces: Pieces) -> tuple[int, list[Tagged]]:
+    """The number of tokens, and each item with its spans. A document keeps the tokens that it came with."""
+    batch = pieces.as_batch(model.resources.splitting)
+    found = model.find(batch, wanted.confidence)
+    owners = batch.texts_at(found.names.starts)
+    first, last = batch.starts[found.names.starts], batch.ends[found.names.ends - 1]
+    offsets = np.array([item.offset if isinstance(item, Passage) else 0 for item in pieces.items])
+    shifts, text = (offsets - batch.text_starts)[owners], batch.text
+    columns = (
+        (first + shifts).tolist(),
+        (last + shifts).tolist(),
+        map(model.labels.__getitem__, found.classes.tolist()),
+        [text[start:end] for start, end in zip(first.tolist(), last.tolist(), strict=True)],
+        found.confidences.round(CONFIDENCE_DIGITS).tolist() if wanted.confidence else [None] * len(first),
+    )
+    spans = list(map(_new_span, zip(*columns, strict=True)))
+    bounds = itertools.pairwise(np.searchsorted(owners, np.arange(len(offsets) + 1)).tolist())
+    split = batch.tokens_by_text(offsets) if wanted.tokens else itertools.repeat(None)
+    items: Sequence[Passage | Document] = pieces.items
+    tagged = [
+        (item.offset, Document(item.document, item.text, spans[start:end], (), tokens))
+        if isinstance(item, Passage)
+        else (0, Document(item.id, item.text, spans[start:end], (), item.tokens))
+        for item, (start, end), tokens in zip(items, bounds, split, strict=False)
+    ]
+    return batch.token_count, tagged
+
+
+def whole_documents(parts: Iterable[Tagged]) -> Iterator[Document]:
+    """Put a long document's passages together again."""
+    held: list[Tagged] = []
+    for part in parts:
+        if held and not part[0]:
+            yield _joined(held) if len(held) > 1 else held[0][1]
+            held = []
+        held.append(part)
+    if held:
+        yield _joined(held)
+
+
+def _joined(parts: Sequence[Tagged]) -> Document:
+    documents, offsets = [document for _, document in parts], [offset for offset, _ in parts[1:]]
+    # One space parts the passages of a document that came as tokens.
+    padded = (each.text.ljust(end - offset) for (offset, each), end in zip(parts, [*offsets, 0], strict=True))
+    whole = replace(documents[0], text="".join(padded), spans=[span for each in documents for span in each.spans])
+    if len(parts) == 1 or not (split := [each.tokens for each in documents if each.tokens]):
+        return whole
+    starts, ends, sentence_ends, _ = zip(*split, strict=True)
+    before = itertools.accumulate(map(len, starts), initial=0)
+    sentences = np.concatenate([own + count for own, count in zip(sentence_ends, before, strict=False)])
+    return replace(whole, tokens=Tokens(np.concatenate(starts), np.concatenate(ends), sentences))

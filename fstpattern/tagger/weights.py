@@ -1,0 +1,110 @@
+"""A trained CRF's weights, and the scores that they give to features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fstpattern.kernels import Array, kernel
+from fstpattern.tagger.features import ABSENT, MEASURE_SCALE, MIX, Features, salt_of
+from fstpattern.text.keys import MISSING, KeyTable, key_table, number_of
+from fstpattern.text.tokenized import positions_in
+
+_ROWS_AT_ONCE = 256
+"""Few enough to stay in the cache, and for BLAS to keep to one thread."""
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """Feature n has the key `keys[n]`. Its tags and their weights are at `bounds[n]:bounds[n + 1]`."""
+
+    keys: Array
+    bounds: Array
+    tags: Array
+    values: Array
+    transitions: Array
+    """From the tag of each row to that of each column."""
+    bias: Array
+    """Added to each tag's score at every token."""
+
+    def score(self, features: Features) -> Array:
+        """A row for each thing that `features` describes, and a column for each tag."""
+        scores = np.zeros((features.size, len(self.bias)))
+        self.add(features, scores)
+        return scores
+
+    def add(self, features: Features, scores: Array) -> None:
+        for name, measure in features.measures.items():
+            weights = self._of_measure(name, measure.shape[1])
+            for first in range(0, len(measure), _ROWS_AT_ONCE):
+                rows = slice(first, first + _ROWS_AT_ONCE)
+                scores[rows] += measure[rows].astype(np.float64) @ weights
+        for name, values in features.indicators.items():
+            self._add(np.ascontiguousarray(values, np.uint64), salt_of(name), scores)
+
+    def _of_measure(self, name: str, dimensions: int) -> Array:
+        if name not in self._measures:
+            weights = np.zeros((dimensions, len(self.bias)))
+            self._add(np.arange(1, dimensions + 1, dtype=np.uint64), salt_of(name), weights)
+            self._measures[name] = weights * MEASURE_SCALE
+        return self._measures[name]
+
+    def _add(self, values: Array, salt: np.uint64, scores: Array) -> None:
+        features = np.empty(len(values), np.int32)
+        _add_weights(values, salt, *self._table, *self._rows, features, scores)
+
+    @cached_property
+    def _table(self) -> KeyTable:
+        return key_table(self.keys)
+
+    @cached_property
+    def _rows(self) -> tuple[Array, Array, Array]:
+        """`bounds`, `tags` and `values`, with zeros filled in where a whole row is quicker to add."""
+        sizes, count = np.diff(self.bounds).astype(np.int64), len(self.bias)
+        is_whole = sizes > max(2, count // 8)
+        bounds = np.append(0, np.cumsum(np.where(is_whole, count, sizes)))
+        places = np.where(np.repeat(is_whole, sizes), self.tags, positions_in(0 * sizes, sizes))
+        places += np.repeat(bounds[:-1], sizes)
+        tags, values = np.zeros(bounds[-1], np.uint16), np.zeros(bounds[-1])
+        tags[places], values[places] = self.tags, self.values
+        return bounds.astype(np.uint32), tags, values
+
+    @cached_property
+    def _measures(self) -> dict[str, Array]:
+        return {}
+
+
+@kernel
+def _add_weights(
+    values: Array,
+    salt: np.uint64,
+    slots: Array,
+    keys: Array,
+    bounds: Array,
+    tags: Array,
+    weights: Array,
+    features: Array,
+    scores: Array,
+) -> None:
+    table = KeyTable(slots, keys)
+    for row in range(len(values)):  # On their own, the lookups can wait for memory side by side.
+        features[row] = number_of(table, values[row] * MIX + salt) if values[row] != ABSENT else MISSING
+    for row, feature in enumerate(features):
+        if feature != MISSING:
+            own, first, last = scores[row], bounds[np.uint32(feature)], bounds[np.uint32(feature + 1)]
+            if last - first == len(own):
+                whole = weights[first:last]
+                for tag in range(len(own)):
+                    own[tag] += whole[tag]
+            else:
+                for place in range(first, last):
+                    own[tags[place]] += weights[place]
+
+
+@kernel
+def add_rows(totals: Array, positions: Array, scores: Array, owners: Array) -> None:
+    """`totals[positions] += scores[owners]`, where a position may come more than once."""
+    for link in range(len(positions)):
+        position, owner = np.uint64(positions[link]), np.uint64(owners[link])
+        for tag in range(scores.shape[1]):
+            totals[position, tag] += scores[owner, tag]
