@@ -26,9 +26,9 @@ DATA_SETS = {
     "german": ("germeval2014/NER-de-dev.tsv", "germeval2014/NER-de-test.tsv", "german"),
 }
 SENTENCES_IN_A_PARAGRAPH, REPEATS = 8, 7
-_SPACE_TO_DROP = re.compile(
-    r"(?<=\d) (?=\. \d)|(?<=\d \.) (?=\d)| (?=[-/.,;:!?%)\]])|(?<=[-/(\[¿¡]) | (?=' s\b)|(?<= ') (?=s\b)"
-)
+_AROUND_MARKS = r" (?=[.,;:!?%)\]]|'s\b)|(?<=[(\[¿¡]) "
+_INSIDE_WORDS = r"(?<=\d \.) (?=\d)| (?=[-/]|' s\b)|(?<=[-/]) |(?<= ') (?=s\b)"
+"""The spaces that only the biomedical sets put in. In the others, a hyphen that stands alone is a dash."""
 
 
 class Bench:
@@ -99,15 +99,16 @@ def other_data(name: str) -> Callable[[Bench], None]:
         model = bench.made(f"{name}.tagger", "tagger", "train", train, "--corpus", bench.index(DATA_SETS[name][2]))
         gold, joined = sentences_in(test), bench.work / f"{name}.joined.txt"
         peer = score_entities(gold, Tutorial(sentences_in(train), bench.work / f"{name}.crfsuite").predict(gold))
-        joined.write_text(ordinary_text(gold), "utf-8")
+        joined.write_text(ordinary_text(gold, is_biomedical=DATA_SETS[name][2] == "biomed"), "utf-8")
         ours, from_text = bench.f1(model, test), bench.f1(model, test, joined)
         print(f"{name}: tutorial {100 * peer.micro.f1:.2f}, ours {ours:.2f}, from text {from_text:.2f}", flush=True)
 
     return compare
 
 
-def ordinary_text(sentences: Sequence[Sentence]) -> str:
-    texts = [_SPACE_TO_DROP.sub("", " ".join(sentence.tokens)) for sentence in sentences]
+def ordinary_text(sentences: Sequence[Sentence], is_biomedical: bool) -> str:
+    spaces = re.compile(f"{_AROUND_MARKS}|{_INSIDE_WORDS}" if is_biomedical else _AROUND_MARKS)
+    texts = [spaces.sub("", " ".join(sentence.tokens)) for sentence in sentences]
     firsts = range(0, len(texts), SENTENCES_IN_A_PARAGRAPH)
     return "\n\n".join(" ".join(texts[first : first + SENTENCES_IN_A_PARAGRAPH]) for first in firsts)
 

@@ -38,8 +38,11 @@ def write_tagger(folder: Path, model: Model) -> None:
 def read_tagger(folder: Path) -> Model:
     manifest = Manifest.read(folder, TAGGER)
     details, classes = manifest.details, _read_arrays(manifest, "word-classes")
+    splitting: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in details["splitting"].items()
+    }
     resources = Resources(
-        Splitting(**details["splitting"] | {"binding": tuple(details["splitting"]["binding"])}),
+        Splitting(**splitting),
         details["whole_documents"],
         SeenWords(**_read_arrays(manifest, "seen-words")),
         WordClasses(**classes) if classes else None,

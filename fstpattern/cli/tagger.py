@@ -119,7 +119,8 @@ def tag(
 def explain(model: ModelArgument, sentence: Annotated[str, Argument(help="The text itself, in quotes.")]) -> None:
     """Show the features that speak most for and against each span in a text."""
     explained = fstpattern.Tagger.load(model).explain(sentence)
-    for span, reasons in explained:
+    for span, every in explained:
+        reasons = [reason for reason in every if reason.feature != "bias"]
         echo(f"{style(one_line(span.text), bold=True)}  {one_line(span.label)}  {span.confidence:.2f}")
         against = [reason for reason in reasons[-_REASONS_AGAINST:] if reason.weight < 0]
         for token, feature, weight in [reason for reason in reasons[:_REASONS_FOR] if reason.weight > 0] + against:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -83,3 +83,8 @@ class Document:
         return [
             text[start:end] for start, end in zip(self.tokens.starts.tolist(), self.tokens.ends.tolist(), strict=True)
         ]
+
+    def sentences(self) -> list[list[str]]:
+        """`words`, sentence by sentence."""
+        words, ends = self.words(), self.tokens.sentence_ends.tolist() if self.tokens else []
+        return [words[start:end] for start, end in pairwise([0, *ends])]

@@ -14,10 +14,11 @@ from fstpattern.text.located import Located, in_bytes, in_characters
 from fstpattern.text.tokenized import BETWEEN_PASSAGES, distinct_words, tokenize
 from fstpattern.text.tokens import MAX_TOKEN_BYTES
 from fstpattern.text.word_table import Words
-from fstpattern.text.words import END_ID, SENTENCE_END, SENTENCE_START, START_ID
+from fstpattern.text.words import END_ID, SENTENCE_END, SENTENCE_START, START_ID, to_word
 
 SECTION_TOKENS = 2000
 """Evidence from elsewhere in a document comes from about so many tokens."""
+_BLANK = to_word("")
 
 
 @dataclass(frozen=True)
@@ -115,12 +116,16 @@ class Batch:
 
     @classmethod
     def _of(cls, text: str, text_starts: Array, found: Tokens) -> "Batch":
-        data = np.frombuffer(bytearray(encode(text)), np.uint8)
+        data = np.frombuffer(bytearray(encode(f"{text} ")), np.uint8)
         first, last = in_bytes(data, found.starts), in_bytes(data, found.ends)
         if len(long := np.flatnonzero(last - first > MAX_TOKEN_BYTES)):  # Such a token is known by its start.
             last = last.copy()
             last[long] = in_bytes(data, found.starts[long] + MAX_TOKEN_BYTES // 4)
         numbers, words = distinct_words(data, first, last - first)
+        if _BLANK in words:  # A token of white space is no word, and can be no name.
+            kept = np.flatnonzero((np.array(words, object) != _BLANK)[numbers])
+            found = Tokens(found.starts[kept], found.ends[kept], np.searchsorted(kept, found.sentence_ends))
+            numbers = numbers[kept]
         sizes = np.diff(found.sentence_ends, prepend=0)
         sentence_starts = np.append(0, np.cumsum(sizes[sizes > 0] + 2))
         tokens = np.full(sentence_starts[-1], END_ID + 1)

@@ -125,7 +125,7 @@ def _sample(stream: Stream, words: CorpusWords, names: _Names) -> tuple[Array, A
     known = np.flatnonzero(numbers != MISSING)
     known = known[random.random(len(known)) * names.counts[numbers[known]] < MENTIONS]
     whole = Stretches(runs.starts[known], runs.ends[known])
-    owners = np.append(words.rows[tokens[positions]], numbers[known] + len(words.counts))
+    owners = np.append(words.rows[tokens[positions]], numbers[known] + np.int32(len(words.counts)))
 
     centres = np.flatnonzero(draws < TOPIC_MENTIONS)
     steps = np.delete(np.arange(-TOPIC_REACH, TOPIC_REACH + 1), TOPIC_REACH)

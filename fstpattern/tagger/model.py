@@ -30,7 +30,7 @@ class Found(NamedTuple):
         return self.probabilities[np.arange(len(self.classes)), self.classes]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
     labels: Sequence[str]
     resources: Resources

@@ -3,7 +3,6 @@
 import heapq
 import random
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -54,8 +53,4 @@ def worth_training_on(batch: Batch, tags: Array, sections: Array) -> Array:
 
 
 def _as_passage(item: Passage | Document) -> Passage:
-    if isinstance(item, Passage):
-        return item
-    assert item.tokens is not None
-    words, bounds = item.words(), pairwise([0, *item.tokens.sentence_ends.tolist()])
-    return Passage(item.id, 0, " ".join(words), [words[start:end] for start, end in bounds])
+    return item if isinstance(item, Passage) else Passage(item.id, 0, " ".join(item.words()), item.sentences())

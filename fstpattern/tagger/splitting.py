@@ -4,13 +4,14 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from fstpattern.formats.document import Document
 from fstpattern.kernels import Array, inlined, kernel
+from fstpattern.tagger.periods import keep_periods, loses_period, period_habits
 from fstpattern.text.characters import CASELESS, DIGIT, TAIL, byte_kinds, kind_of
 
 _MARKS = re.escape(string.punctuation)
@@ -19,12 +20,12 @@ _APART = re.compile(rf"(?<=[^\W_] )[{_MARKS}](?= [^\W_])")
 _NEVER_BINDING = "'\".,"
 """The tokeniser tells "U.S." from "said.The", and "O'Brien" from "Smith's", better than a count could."""
 _LEAST_EVIDENCE = 3
-_LOOSE, _BINDING = 1, 2
+_LOOSE, _BINDING, _REPEATING = 1, 2, 4
 
 
 @dataclass(frozen=True)
 class Splitting:
-    """Where the training tokens differ from the tokeniser's. Sentences stay as the tokeniser found them."""
+    """Where the training tokens differ from the tokeniser's."""
 
     loose: str = ""
     """Marks that are always tokens of their own."""
@@ -32,10 +33,17 @@ class Splitting:
     """Marks that hold a token together, each between "a" for a letter and "0" for a digit: "a-a", "0/0"."""
     characters: bool = False
     """Whether each letter of a script without case is a token, as in many Chinese corpora."""
+    repeating: str = ""
+    """Marks of which a row is one token."""
+    solitary: str = ""
+    """Marks that make a sentence of their own, more often than they start a longer one."""
+    with_period: tuple[int, ...] = field(default=(), repr=False)
+    without_period: tuple[int, ...] = field(default=(), repr=False)
 
     @classmethod
     def of(cls, documents: Iterable[Document]) -> "Splitting":
-        words = [word for document in documents for word in document.words()]
+        sentences = [sentence for document in documents for sentence in document.sentences() if sentence]
+        words = [word for sentence in sentences for word in (*sentence, "")]
         counts, text = Counter(words), " ".join(words)
         inside: Counter[str] = Counter()
         caseless: Counter[bool] = Counter()
@@ -51,14 +59,29 @@ class Splitting:
             for setting, count in sorted(bound.items())
             if count >= max(_LEAST_EVIDENCE, apart[setting] / 10) and setting[1] not in (*_NEVER_BINDING, *loose)
         ]
-        return cls("".join(loose), tuple(binding), caseless[True] >= max(20, 50 * caseless[False]))
+        rows = {word[0] for word in counts if len(word) > 2 and word[0] in string.punctuation and len(set(word)) == 1}
+        openings = Counter((sentence[0], len(sentence) == 1) for sentence in sentences)
+        solitary = [
+            mark for mark in string.punctuation if openings[mark, True] >= max(_LEAST_EVIDENCE, openings[mark, False])
+        ]
+        return cls(
+            "".join(loose),
+            tuple(binding),
+            caseless[True] >= max(20, 50 * caseless[False]),
+            "".join(sorted(rows - set(loose))),
+            "".join(solitary),
+            *period_habits(words),
+        )
 
     def apply(self, text: Array, starts: Array, ends: Array, is_last: Array) -> tuple[Array, Array, Array]:
         """Split and join the tokeniser's tokens. Offsets are in bytes, and `is_last` marks the ends of sentences."""
         if self == Splitting():
             return starts, ends, is_last
+        starts, ends, is_last = keep_periods(text, starts, ends, is_last, np.array(self.with_period, np.uint64))
+        is_last |= np.roll(is_last, 1) & (ends - starts == 1) & np.isin(text[starts], list(self.solitary.encode()))
+        is_cut = loses_period(text, starts, ends, np.array(self.without_period, np.uint64))
         new = np.empty(len(text), np.int64), np.empty(len(text), np.int64), np.empty(len(text), np.bool_)
-        count = _resplit(text, byte_kinds(text), self._rules, self.characters, starts, ends, is_last, *new)
+        count = _resplit(text, byte_kinds(text), self._rules, self.characters, starts, ends, is_last, is_cut, *new)
         return new[0][:count], new[1][:count], new[2][:count]
 
     @cached_property
@@ -66,8 +89,9 @@ class Splitting:
         """By a mark's byte, and by whether a digit stands before it and after it."""
         rules = np.zeros((256, 2, 2), np.uint8)
         rules[list(self.loose.encode())] = _LOOSE
+        rules[list(self.repeating.encode())] = _REPEATING
         for setting in self.binding:
-            rules[ord(setting[1]), int(setting[0] == "0"), int(setting[2] == "0")] = _BINDING
+            rules[ord(setting[1]), int(setting[0] == "0"), int(setting[2] == "0")] |= _BINDING
         return rules
 
 
@@ -87,6 +111,7 @@ def _resplit(
     starts: Array,
     ends: Array,
     is_last: Array,
+    is_cut: Array,
     new_starts: Array,
     new_ends: Array,
     new_is_last: Array,
@@ -96,11 +121,13 @@ def _resplit(
         start = starts[token]
         while token + 2 < len(starts) and _binds(text, kinds, rules, starts, ends, is_last, token):
             token += 2
+        while token + 1 < len(starts) and _repeats(text, rules, starts, ends, is_last, token):
+            token += 1
         was_alone = False
         for byte in range(start, ends[token]):
             if kinds[byte] != TAIL:
                 is_alone = rules[text[byte], 0, 0] == _LOOSE or (characters and kinds[byte] == CASELESS)
-                if byte > start and (is_alone or was_alone):
+                if byte > start and (is_alone or was_alone or (is_cut[token] and byte == ends[token] - 1)):
                     new_starts[count], new_ends[count], new_is_last[count] = start, byte, False
                     count, start = count + 1, byte
                 was_alone = is_alone
@@ -117,4 +144,11 @@ def _binds(text: Array, kinds: Array, rules: Array, starts: Array, ends: Array, 
         return False
     if kinds[starts[token]] > DIGIT or kinds[mark + 1] > DIGIT:
         return False
-    return bool(rules[text[mark], int(kinds[mark - 1] == DIGIT), int(kinds[mark + 1] == DIGIT)] == _BINDING)
+    return bool(rules[text[mark], int(kinds[mark - 1] == DIGIT), int(kinds[mark + 1] == DIGIT)] & _BINDING)
+
+
+@inlined
+def _repeats(text: Array, rules: Array, starts: Array, ends: Array, is_last: Array, token: int) -> bool:
+    mark = text[starts[token]]
+    is_same = text[starts[token + 1]] == mark and starts[token + 1] == ends[token] and not is_last[token]
+    return bool(is_same and rules[mark, 0, 0] & _REPEATING)

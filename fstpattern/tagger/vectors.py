@@ -16,14 +16,11 @@ def context_weights(owners: Array, contexts: Array, size: int) -> sparse.csr_arr
 
     Each mention has an owner and a row of contexts, in which `NO_CONTEXT` fills the gaps.
     """
-    count, width = contexts.shape
-    ones, columns = np.ones(contexts.size, np.float32), int(contexts.max(initial=0)) + 1
-    bounds = np.arange(0, contexts.size + 1, width, dtype=np.int32)
-    by_mention = sparse.csr_array((ones, contexts.ravel().astype(np.int32), bounds), (count, columns))
-    mentions = sparse.csr_array((ones[:count], (owners, np.arange(count, dtype=np.int32))), (size, count))
-    counts = mentions @ by_mention
-    counts.data[counts.indices == NO_CONTEXT] = 0
-    counts.eliminate_zeros()
+    places = owners, np.arange(len(owners), dtype=np.int32)
+    mentions = sparse.csr_array((np.ones(len(owners), np.float32), places), (size, len(owners)))
+    columns = int(contexts.max(initial=0)) + 1
+    parts = (mentions[first : first + _BLOCK] for first in range(0, size, _BLOCK))
+    counts = sparse.vstack([_count(part, contexts, columns) for part in parts], "csr")
     expected = (counts.sum(axis=0) + 1) ** _SMOOTHING
     counts.data /= np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
     counts.data = np.log(counts.data * (expected.sum() / expected)[counts.indices]).clip(0)
@@ -58,6 +55,18 @@ def cluster(vectors: Array, sample: Array, count: int) -> Array:
 def unit_rows(vectors: Array) -> Array:
     vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9
     return vectors
+
+
+def _count(mentions: sparse.csr_array, contexts: Array, columns: int) -> sparse.csr_array:
+    """The sum of the contexts of each row's mentions."""
+    own, width = contexts[mentions.indices].ravel().astype(np.int32), contexts.shape[1]
+    numbers = np.arange(mentions.nnz + 1, dtype=np.int32)
+    by_mention = sparse.csr_array(
+        ((own != NO_CONTEXT).astype(np.float32), own, numbers * width), (mentions.nnz, columns)
+    )
+    return (
+        sparse.csr_array((mentions.data, numbers[:-1], mentions.indptr), (mentions.shape[0], mentions.nnz)) @ by_mention
+    )
 
 
 def _turn(points: Array, power: float) -> Array:

@@ -130,7 +130,7 @@ def distinct_words(text: Array, starts: Array, lengths: Array) -> tuple[Array, l
     joined = text.take(positions_in(starts, starts + sizes), mode="clip")
     joined[ends := np.cumsum(sizes) - 1] = 0xFF
     words = joined.tobytes().decode(errors="surrogateescape").split("\udcff")[:-1]
-    for word in np.unique(np.searchsorted(ends, np.flatnonzero(_NEEDS_WORK[joined]))).tolist():
+    for word in np.union1d(ends.searchsorted(np.flatnonzero(_NEEDS_WORK[joined])), np.flatnonzero(sizes == 1)).tolist():
         words[word] = to_word(words[word])
     return numbers, words
 
