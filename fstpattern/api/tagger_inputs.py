@@ -2,9 +2,11 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 
-from fstpattern.api.indexing import index_in, indexed
+from fstpattern.api.indexing import index_in, indexed_passages
 from fstpattern.corpus.corpus import Corpus
+from fstpattern.corpus.index import Index
 from fstpattern.formats.columns import read_tokens
 from fstpattern.formats.document import Document
 from fstpattern.formats.reading import format_of, look_at, read_labelled
@@ -13,6 +15,7 @@ from fstpattern.tagger.class_learning import learn_word_classes
 from fstpattern.tagger.splitting import Splitting
 from fstpattern.tagger.streaming import Pieces, pieces_of_documents, pieces_of_index, pieces_of_passages
 from fstpattern.tagger.word_classes import WordClasses
+from fstpattern.text.documents import Passage
 from fstpattern.text.files import TextFile, find_files
 from fstpattern.text.locations import locations_in
 from fstpattern.text.readers import ReadOptions
@@ -36,8 +39,23 @@ def read_pieces(text: Text, options: ReadOptions, splitting: Splitting) -> Itera
 def word_classes_of(corpus: Text | None, encoding: str, jobs: int | None, progress: Progress) -> WordClasses | None:
     if corpus is None:
         return None
-    with indexed(corpus, ReadOptions(encoding=encoding), jobs, progress) as index:
+    with corpus_index(corpus, encoding, jobs, progress) as index:
         return learn_word_classes(Corpus(index, jobs, progress))
+
+
+def corpus_index(corpus: Text, encoding: str, jobs: int | None, progress: Progress) -> AbstractContextManager[Index]:
+    if index := index_in(corpus):
+        return nullcontext(index)
+    return indexed_passages(bare_passages(corpus, ReadOptions(encoding=encoding)), jobs, progress)
+
+
+def bare_passages(text: Text, options: ReadOptions) -> Iterator[Passage]:
+    """`read_passages`, but labelled data gives its text or tokens alone."""
+    return (
+        item if isinstance(item, Passage) else Passage(item.id, 0, " ".join(item.words()), item.sentences())
+        for pieces in read_pieces(text, options, Splitting())
+        for item in pieces.items
+    )
 
 
 def _of_files(files: Sequence[TextFile], options: ReadOptions) -> Iterator[Pieces]:

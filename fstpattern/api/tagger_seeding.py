@@ -1,13 +1,12 @@
 """From raw text and seeds or lists to all that a bootstrap needs."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from fstpattern.api.growing import expand
-from fstpattern.api.indexing import index_in, indexed, indexed_passages
+from fstpattern.api.indexing import index_in, indexed_passages
 from fstpattern.api.name_lists import Lists, read_ranked_lists
-from fstpattern.api.tagger_inputs import read_pieces
+from fstpattern.api.tagger_inputs import bare_passages, corpus_index
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.index import EMPTY_TEXT, Index
 from fstpattern.errors import InputError
@@ -22,7 +21,6 @@ from fstpattern.tagger.sampling import Sample
 from fstpattern.tagger.splitting import Splitting
 from fstpattern.tagger.training import check_class_count
 from fstpattern.tagger.vetting import Vetted
-from fstpattern.text.documents import Passage
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text
 
@@ -44,8 +42,14 @@ def bootstrap_from(
     else:
         raise InputError("Give either --seeds, to grow lists from, or --lists that are ready.")
     sample = Sample()
-    passages = sample.passing(item for pieces in read_pieces(text, options, Splitting()) for item in pieces.items)
-    with _corpus_index(index_in(text) if corpus is None else corpus, passages, options, jobs, progress) as index:
+    indexing: AbstractContextManager[Index]
+    passages, corpus = sample.passing(bare_passages(text, options)), index_in(text) if corpus is None else corpus
+    if corpus is None:  # The text may be a stream, so it is sampled and indexed in one reading.
+        indexing = indexed_passages(passages, jobs, progress)
+    else:
+        deque(passages, maxlen=0)
+        indexing = corpus_index(corpus, options.encoding, jobs, progress)
+    with indexing as index:
         documents = sample.documents()
         if not any(document.text.strip() for document in documents):
             raise InputError(EMPTY_TEXT)
@@ -57,17 +61,3 @@ def bootstrap_from(
     splitting = Splitting.of(document for document in documents if document.tokens)
     batch = Batch.of_documents(list(with_tokens(documents)))
     return bootstrap_model(batch, Vetted(names, sure, classes), splitting, progress)
-
-
-@contextmanager
-def _corpus_index(
-    corpus: Text | None, passages: Iterable[Passage], options: ReadOptions, jobs: int | None, progress: Progress
-) -> Iterator[Index]:
-    """Reads `passages` to their end, once. Without a corpus, they are indexed to be one."""
-    if corpus is None:
-        with indexed_passages(passages, jobs, progress) as index:
-            yield index
-    else:
-        deque(passages, maxlen=0)
-        with indexed(corpus, ReadOptions(encoding=options.encoding), jobs, progress) as index:
-            yield index

@@ -19,7 +19,8 @@ from fstpattern.text.keys import MISSING, KeyTable, key_table, look_up, number_k
 Item = dict[bytes, float]
 """A token as CRFsuite takes it. Features and tags are named by 16 hexadecimal digits."""
 
-_COMMON = 10
+_COMMON, _MOST_OPENED = 10, 1_500_000
+"""A feature with this count gets a weight for every tag, up to so many weights in all."""
 _UNSEEN = -100.0
 """The bias of a tag that the training data lacks."""
 _HEADER = np.dtype([("lead", "<u4", 7), ("features", "<u4"), ("tags", "<u4"), ("names", "<u4")])
@@ -35,7 +36,7 @@ class Counts(NamedTuple):
     common: Array
 
     @classmethod
-    def of(cls, tagged: Iterable[tuple[Iterable[Group], Array]]) -> "Counts":
+    def of(cls, tagged: Iterable[tuple[Iterable[Group], Array]], tag_count: int) -> "Counts":
         """A feature that occurs once, outside any name, is left out. Those would be most of a model."""
         keys, counts = [], []
         for groups, tags in tagged:
@@ -45,7 +46,8 @@ class Counts(NamedTuple):
             counts.append(np.bincount(numbers, (tags.clip(max=1) + 1)[positions]))  # Twice inside a name.
         numbers, firsts = number_keys(every := np.concatenate(keys))
         totals = np.bincount(numbers, np.concatenate(counts))
-        return cls(key_table(every[firsts[totals > 1]]), every[firsts[totals >= _COMMON]])
+        commonest = np.sort(np.argsort(-totals, kind="stable")[: _MOST_OPENED // tag_count])
+        return cls(key_table(every[firsts[totals > 1]]), every[firsts[commonest[totals[commonest] >= _COMMON]]])
 
 
 def openings(keys: Array, tags: Array) -> Iterator[tuple[list[Item], Array]]:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -23,7 +22,7 @@ def period_habits(words: Sequence[str]) -> tuple[tuple[int, ...], tuple[int, ...
     The second are only those with a period inside a sentence, as in "Dr . Roth". An empty word ends each sentence.
     """
     kept, apart, inside = Counter[str](), Counter[str](), Counter[str]()
-    for (before, word), following in zip(pairwise(["", *words]), [*words[1:], ""], strict=True):
+    for before, word, following in zip(["", *words], words, words[1:], strict=False):
         if word == ".":
             apart[before] += 1
             inside[before] += bool(following)

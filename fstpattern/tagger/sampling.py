@@ -22,9 +22,9 @@ class Sample:
     def __init__(self) -> None:
         self._kept: list[tuple[float, int, Passage]] = []
 
-    def passing(self, items: Iterable[Passage | Document]) -> Iterator[Passage]:
+    def passing(self, passages: Iterable[Passage]) -> Iterator[Passage]:
         draws, size = random.Random(0), 0
-        for number, passage in enumerate(map(_as_passage, items)):
+        for number, passage in enumerate(passages):
             heapq.heappush(self._kept, (draws.random(), number, passage))
             size += len(passage.text) + 1
             while size > MOST_CHARACTERS and len(self._kept) > 1:
@@ -50,7 +50,3 @@ def worth_training_on(batch: Batch, tags: Array, sections: Array) -> Array:
         order = order[~is_kept[order]]
         is_kept[order[np.cumsum(sizes[order]) - sizes[order] < MOST_TOKENS * len(tags) / batch.token_count / 2]] = True
     return np.repeat(is_kept, sizes)
-
-
-def _as_passage(item: Passage | Document) -> Passage:
-    return item if isinstance(item, Passage) else Passage(item.id, 0, " ".join(item.words()), item.sentences())

@@ -24,9 +24,9 @@ _new_span = partial(tuple.__new__, Span)  # Twice as quick as `Span`, and there 
 
 
 class Pieces(NamedTuple):
-    """What a batch is made of: passages, or documents that have tokens."""
+    """What a batch is made of: either passages, or documents that have tokens."""
 
-    items: Sequence[Passage] | Sequence[Document]
+    items: Sequence[Passage | Document]
     batch: Batch | None = None
 
     def as_batch(self, splitting: Splitting) -> Batch:
@@ -88,12 +88,11 @@ def tag_pieces(model: Model, wanted: Wanted, pieces: Pieces) -> tuple[int, list[
     spans = list(map(_new_span, zip(*columns, strict=True)))
     bounds = itertools.pairwise(np.searchsorted(owners, np.arange(len(offsets) + 1)).tolist())
     split = batch.tokens_by_text(offsets) if wanted.tokens else itertools.repeat(None)
-    items: Sequence[Passage | Document] = pieces.items
     tagged = [
         (item.offset, Document(item.document, item.text, spans[start:end], (), tokens))
         if isinstance(item, Passage)
         else (0, Document(item.id, item.text, spans[start:end], (), item.tokens))
-        for item, (start, end), tokens in zip(items, bounds, split, strict=False)
+        for item, (start, end), tokens in zip(pieces.items, bounds, split, strict=False)
     ]
     return batch.token_count, tagged
 

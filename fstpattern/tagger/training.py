@@ -88,13 +88,14 @@ def examples(
     lexis = Lexis(batch.words, resources, is_training=True)
     of_words = lexis.features()
     blocks = [(block, tags[block.first :][: len(block.tokens)]) for block in blocks_of(batch, lexis, _BLOCK_TOKENS)]
-    counts = crfsuite.Counts.of((block.groups(of_words), own) for block, own in blocks)
+    known_tags = np.unique(tags[tags != UNKNOWN_TAG])
+    counts = crfsuite.Counts.of(((block.groups(of_words), own) for block, own in blocks), len(known_tags))
     for done, (block, own) in enumerate(blocks):
         progress("Describing tokens", done, len(blocks))
         items = crfsuite.items_of(block.groups(of_words), len(own), counts.wanted)
         for start, end in zip(*Stretches.where(own != UNKNOWN_TAG), strict=True):
             yield items[start:end], own[start:end]
-    yield from crfsuite.openings(counts.common, np.unique(tags[tags != UNKNOWN_TAG]))
+    yield from crfsuite.openings(counts.common, known_tags)
 
 
 def gold_tags(batch: Batch, documents: Iterable[Document], labels: Sequence[str]) -> Array:
