@@ -53,6 +53,21 @@ def test_lists_or_a_corpus_settle_what_the_sentence_leaves_open(help):
     assert f1(Tagger.fit(training, **{help: helps[help]}), test) > 0.95
 
 
+def test_a_list_that_was_made_from_the_labels_is_not_trusted_too_far():
+    frames = [*TELLING, "They talked about Tax Day and Easter.", "Then Monday came."]
+    training = stories(60, part_of(ONE_WORD_NAMES, 0, 200), frames, sentences=2)
+    lists = {label: [s.text for each in training for s in each.spans if s.label == label] for label in NAMES}
+    tagger, strangers = Tagger.fit(training, lists=lists), stories(40, part_of(ONE_WORD_NAMES, 200), seed=1)
+
+    def least_confidence(tagger):
+        return min(span.confidence for each in tagger.predict(strangers) for span in each.spans)
+
+    assert least_confidence(tagger) > least_confidence(Tagger.fit(training)) - 0.05
+    assert 'in the list "town"' in [
+        each.feature for each in tagger.explain(f"We drove north to {lists['town'][0]} on Friday.")[0].reasons
+    ]
+
+
 def test_a_mention_learns_from_another_in_its_document_and_not_from_the_next_document():
     def told_then_vague(names, seed):
         frames = {"person": "The judge asked {person} to speak.", "town": "We drove north to {town} today."}

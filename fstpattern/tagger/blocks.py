@@ -8,9 +8,12 @@ import numpy as np
 
 from fstpattern.kernels import Array
 from fstpattern.tagger.batch import Batch
+from fstpattern.tagger.elsewhere import in_section
 from fstpattern.tagger.features import Features, Group
+from fstpattern.tagger.known_names import in_corpus, in_lists
 from fstpattern.tagger.lexis import Lexis
-from fstpattern.tagger.surroundings import Surroundings
+from fstpattern.tagger.neighbours import in_sentence
+from fstpattern.tagger.scene import Scene
 
 BLOCK_TOKENS = 1 << 15
 
@@ -30,7 +33,14 @@ class Block(NamedTuple):
         return np.roll(self.tokens, -offset)
 
     def surroundings(self) -> Iterator[Group]:
-        return Surroundings(self.tokens, self.sections, self.lexis).groups()
+        """The features that depend on where a word stands."""
+        scene, resources = Scene(self.tokens, self.sentences, self.sections, self.lexis), self.lexis.resources
+        yield from in_sentence(scene)
+        yield from in_section(scene)
+        if resources.classes:
+            yield from in_corpus(scene, resources.classes)
+        if resources.gazetteer:
+            yield in_lists(scene, resources.gazetteer)
 
     def groups(self, of_words: Mapping[int, Features]) -> list[Group]:
         """Every feature of its tokens."""

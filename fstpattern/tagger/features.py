@@ -35,6 +35,11 @@ class Group(NamedTuple):
     positions: Array
     owners: Array
 
+    @classmethod
+    def each(cls, features: Features, positions: Array) -> "Group":
+        """With a row for each position."""
+        return cls(features, positions, np.arange(len(positions)))
+
 
 def jointly(first: Array, *others: Array) -> Array:
     """One value for each combination of values. It is never `ABSENT`."""

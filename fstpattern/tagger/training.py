@@ -1,6 +1,7 @@
 """From labelled documents to a model."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from fstpattern.tagger.gazetteer import Gazetteer
 from fstpattern.tagger.lexis import Lexis, Resources
 from fstpattern.tagger.matches import Stretches
 from fstpattern.tagger.model import Model
+from fstpattern.tagger.overtrust import as_if_held_out
 from fstpattern.tagger.seen_words import SeenWords
 from fstpattern.tagger.spelling import Spelling
 from fstpattern.tagger.splitting import Splitting
@@ -46,13 +48,17 @@ def train_model(
     classes = learn_classes()
     batch = Batch.of_documents(documents)
     tags = gold_tags(batch, documents, labels)
-    resources = resources_for(batch, tags, splitting, classes, lists)
+    fair_lists = as_if_held_out(lists, documents)
+    resources = resources_for(batch, tags, splitting, classes, fair_lists)
     if classes:
         is_rare = (np.bincount(batch.tokens) < _RARE) & ~Spelling(batch.words).is_numeral
         is_candidate = is_rare[batch.tokens] & (batch.tokens > END_ID)
         share = DISGUISED * min(1, batch.token_count / _PLENTY)
         batch = disguised(batch, is_candidate, batch.sections(resources.whole_documents), share)
-    return fit(batch, tags, labels, resources, progress)
+    model = fit(batch, tags, labels, resources, progress)
+    if fair_lists == lists:
+        return model
+    return replace(model, resources=resources._replace(gazetteer=Gazetteer.of(lists, splitting)))
 
 
 def check_class_count(count: int, subject: str) -> None:
