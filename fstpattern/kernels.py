@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -24,6 +26,24 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a step into each kernel that calls it."""
     return cast(Function, numba.njit(inline="always")(function))
+
+
+def _prefetch(context: Any, array: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        for_reading, to_keep, of_data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind),
+            [address, for_reading, to_keep, of_data],
+        )
+
+    return numba.void(array, numba.intp), build
+
+
+prefetch = cast(Callable[[Array, Any], None], numba.extending.intrinsic(_prefetch))
+"""Inside a kernel, start to load `array.flat[index]` into the cache. Any index is safe."""
 
 
 @contextmanager

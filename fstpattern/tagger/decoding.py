@@ -64,7 +64,8 @@ def _viterbi(chain: Chain, scores: Array, sentences: Array, best: Array, tags: A
             for tag in range(count):
                 top = -np.inf
                 for arc in range(chain.bounds[tag], chain.bounds[tag + 1]):
-                    top = max(top, before[chain.sources[arc]] + chain.weights[arc])
+                    total = before[chain.sources[arc]] + chain.weights[arc]
+                    top = total if total > top else top  # `max` would check for NaN.
                 now[tag] = top + own[tag]
         chosen = OUTSIDE
         for tag in range(count):

@@ -14,7 +14,7 @@ from fstpattern.tagger.decoding import Chain, best_tags, name_probabilities
 from fstpattern.tagger.lexis import OFFSETS, Lexis, Resources
 from fstpattern.tagger.matches import Stretches
 from fstpattern.tagger.tags import OUTSIDE, names_in, valid_transitions
-from fstpattern.tagger.weights import Weights, add_rows
+from fstpattern.tagger.weights import Weights, add_rows, prefetch_row
 
 
 class Found(NamedTuple):
@@ -78,6 +78,9 @@ def _add_words(tokens: Array, of_words: Array, scores: Array) -> None:
     own, before, after, two_before, two_after = of_words[0], of_words[1], of_words[2], of_words[3], of_words[4]
     scores[:1], scores[-1:] = 0, 0
     for position in range(1, len(tokens) - 1):
+        soon = tokens[min(position + 8, len(tokens) - 1)] * scores.shape[1]
+        for table in of_words:
+            prefetch_row(table, soon)
         total, middle = scores[position], own[np.uint64(tokens[position])]
         left, right = before[np.uint64(tokens[position - 1])], after[np.uint64(tokens[position + 1])]
         far_left = two_before[np.uint64(tokens[position - 2])]

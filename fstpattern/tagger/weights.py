@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from fstpattern.kernels import Array, kernel
+from fstpattern.kernels import Array, inlined, kernel, prefetch
 from fstpattern.tagger.features import ABSENT, MEASURE_SCALE, MIX, Features, salt_of
-from fstpattern.text.keys import MISSING, KeyTable, key_table, number_of
+from fstpattern.text.keys import MISSING, KeyTable, first_slot, key_table, number_of
 from fstpattern.text.tokenized import positions_in
 
+_AHEAD = 8
 _ROWS_AT_ONCE = 256
 """Few enough to stay in the cache, and for BLAS to keep to one thread."""
 
@@ -50,8 +51,9 @@ class Weights:
         return self._measures[name]
 
     def _add(self, values: Array, salt: np.uint64, scores: Array) -> None:
-        features = np.empty(len(values), np.int32)
-        _add_weights(values, salt, *self._table, *self._rows, features, scores)
+        rows, features = np.empty(len(values), np.uint32), np.empty(len(values), np.int32)
+        count = _find(values, salt, *self._table, rows, features)
+        _add_weights(rows[:count], features[:count], *self._rows, scores)
 
     @cached_property
     def _table(self) -> KeyTable:
@@ -75,30 +77,43 @@ class Weights:
 
 
 @kernel
-def _add_weights(
-    values: Array,
-    salt: np.uint64,
-    slots: Array,
-    keys: Array,
-    bounds: Array,
-    tags: Array,
-    weights: Array,
-    features: Array,
-    scores: Array,
-) -> None:
-    table = KeyTable(slots, keys)
-    for row in range(len(values)):  # On their own, the lookups can wait for memory side by side.
-        features[row] = number_of(table, values[row] * MIX + salt) if values[row] != ABSENT else MISSING
-    for row, feature in enumerate(features):
-        if feature != MISSING:
-            own, first, last = scores[row], bounds[np.uint32(feature)], bounds[np.uint32(feature + 1)]
-            if last - first == len(own):
-                whole = weights[first:last]
-                for tag in range(len(own)):
-                    own[tag] += whole[tag]
-            else:
-                for place in range(first, last):
-                    own[tags[place]] += weights[place]
+def _find(values: Array, salt: np.uint64, slots: Array, keys: Array, rows: Array, features: Array) -> int:
+    """The rows whose value has weights, and their features' numbers. Counting spares a branch that could not be
+    predicted, and looking ahead spares the wait for memory."""
+    table, present, count = KeyTable(slots, keys), 0, 0
+    for row in range(len(values)):
+        rows[present] = row
+        present += values[row] != ABSENT
+    for place in range(present):
+        prefetch(slots, first_slot(table, values[rows[min(place + 2 * _AHEAD, present - 1)]] * MIX + salt))
+        prefetch(keys, slots[first_slot(table, values[rows[min(place + _AHEAD, present - 1)]] * MIX + salt)])
+        rows[count], features[count] = rows[place], number_of(table, values[rows[place]] * MIX + salt)
+        count += features[count] != MISSING
+    return count
+
+
+@kernel
+def _add_weights(rows: Array, features: Array, bounds: Array, tags: Array, weights: Array, scores: Array) -> None:
+    for place, row in enumerate(rows):
+        prefetch(bounds, features[min(place + 2 * _AHEAD, len(rows) - 1)])
+        soon = bounds[np.uint32(features[min(place + _AHEAD, len(rows) - 1)])]
+        prefetch(tags, soon)
+        prefetch_row(weights, soon)
+        own, feature = scores[row], np.uint32(features[place])
+        first, last = bounds[feature], bounds[feature + 1]
+        if last - first == len(own):
+            whole = weights[first:last]
+            for tag in range(len(own)):
+                own[tag] += whole[tag]
+        else:
+            for each in range(first, last):
+                own[tags[each]] += weights[each]
+
+
+@inlined
+def prefetch_row(scores: Array, first: int) -> None:
+    for step in range(0, 24, 8):  # Three cache lines hold the scores of four classes.
+        prefetch(scores, first + step)
 
 
 @kernel

@@ -54,17 +54,23 @@ def look_up(table: KeyTable, keys: Array) -> Array:
 
 def _fill(keys: Array, slots_for_each: float) -> tuple[KeyTable, Array, Array]:
     slots = 1 << int(slots_for_each * len(keys)).bit_length()
-    table = KeyTable(np.full(slots, MISSING, np.int32), np.empty(len(keys), np.uint64))
+    table = KeyTable(np.full(slots, MISSING, np.int32), np.zeros(max(len(keys), 1), np.uint64))
     numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
     count = _number(table, keys, numbers, firsts)
     return table, numbers, firsts[:count]
 
 
 @inlined
+def first_slot(table: KeyTable, key: np.uint64) -> np.uint64:
+    return ((key ^ (key >> np.uint64(32))) * _MIX >> np.uint64(32)) & np.uint64(len(table.slots) - 1)
+
+
+@inlined
 def _slot(table: KeyTable, key: np.uint64) -> np.uint64:
     last = np.uint64(len(table.slots) - 1)
-    slot = ((key ^ (key >> np.uint64(32))) * _MIX >> np.uint64(32)) & last
-    while table.slots[slot] != MISSING and table.keys[np.uint32(table.slots[slot])] != key:
+    slot = first_slot(table, key)
+    # With `&`, the one branch is on a collision, which is rare. With `and`, another would be on a miss.
+    while (table.slots[slot] != MISSING) & (table.keys[np.uint32(max(table.slots[slot], 0))] != key):
         slot = (slot + np.uint64(1)) & last
     return slot
 
