@@ -2,6 +2,7 @@ import pytest
 
 import fstpattern
 from fstpattern import InputError, InputWarning, Tagger
+from fstpattern.api.name_lists import read_lists
 from fstpattern.tagger import sampling
 from tests.planted import WORLD, invented, planted_text
 from tests.stories import NAMES, f1, part_of, stories
@@ -40,8 +41,6 @@ def test_names_without_capitals():
 
 
 def test_a_name_that_the_user_deleted_from_a_run_is_no_longer_listed(saved):
-    from fstpattern.api.name_lists import read_lists
-
     header, best, *rest = (saved / "lists/country.tsv").read_text("utf-8").splitlines(keepends=True)
     before = read_lists(saved)["country"]
     (saved / "lists/country.tsv").write_text("".join([header, *rest]), "utf-8")

@@ -69,17 +69,17 @@ def test_a_list_that_was_made_from_the_labels_is_not_trusted_too_far():
 
 
 def test_a_mention_learns_from_another_in_its_document_and_not_from_the_next_document():
-    def told_then_vague(names, seed):
+    def told_then_vague(names):
         frames = {"person": "The judge asked {person} to speak.", "town": "We drove north to {town} today."}
         pairs = [(label, name) for label, own in names.items() for name in own]
         return [
             each
             for label, name in pairs
-            for each in stories(1, {label: [name]}, [f"{frames[label]} They talked about {{{label}}}."], seed, 1)
+            for each in stories(1, {label: [name]}, [f"{frames[label]} They talked about {{{label}}}."], sentences=1)
         ]
 
-    tagger = Tagger.fit(told_then_vague(part_of(ONE_WORD_NAMES, 0, 60), 0))
-    assert f1(tagger, told_then_vague(part_of(ONE_WORD_NAMES, 200), 1)) > 0.98
+    tagger = Tagger.fit(told_then_vague(part_of(ONE_WORD_NAMES, 0, 60)))
+    assert f1(tagger, told_then_vague(part_of(ONE_WORD_NAMES, 200))) > 0.98
     vague = "They talked about Quilmo."
     assert list(tagger.predict(["We drove north to Quilmo today.", vague]))[1].spans == tagger(vague)
 

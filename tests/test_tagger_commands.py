@@ -1,5 +1,7 @@
 import csv
 import json
+import re
+import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -8,6 +10,7 @@ from typer.testing import CliRunner
 import fstpattern
 from fstpattern import InputError
 from fstpattern.cli.commands import app
+from tests.conftest import files_of
 from tests.stories import NAMES, ONE_WORD_NAMES, VAGUE, part_of, stories
 
 SENTENCE = "The mayor of Quilmo thanked Dora Vasek warmly."
@@ -56,6 +59,23 @@ def test_the_input_is_never_overwritten(model, tmp_path):
     with pytest.raises(InputError, match="part of the text"):
         command("tag", model, text, "-o", text)
     assert text.read_text() == SENTENCE
+
+
+def test_an_empty_file_is_an_error_and_leaves_the_earlier_output(model, tmp_path):
+    (tmp_path / "empty.txt").touch()
+    (tmp_path / "out.jsonl").write_text("earlier")
+    with pytest.raises(InputError, match="empty"):
+        command("tag", model, tmp_path / "empty.txt", "-o", tmp_path / "out.jsonl")
+    assert (tmp_path / "out.jsonl").read_text() == "earlier"
+
+
+def test_a_labelled_file_as_a_corpus_gives_its_tokens_and_not_its_tags(tmp_path):
+    fstpattern.write_labelled(stories(5, NAMES), train := tmp_path / "eng.conll")
+    shutil.copy(train, tmp_path / "eng.testa")
+    (tmp_path / "bare.conll").write_text(re.sub("\t.*", "", train.read_text()))
+    for corpus in ("eng.testa", "bare.conll"):
+        command("train", train, "--corpus", tmp_path / corpus, "-o", tmp_path / f"{corpus}.model")
+    assert files_of(tmp_path / "eng.testa.model") == files_of(tmp_path / "bare.conll.model")
 
 
 def test_explain(model):

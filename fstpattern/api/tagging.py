@@ -13,6 +13,7 @@ from fstpattern.api.scoring import Scorecard, score
 from fstpattern.api.tagger_folder import read_tagger, write_tagger
 from fstpattern.api.tagger_inputs import read_pieces, word_classes_of
 from fstpattern.api.tagger_seeding import bootstrap_from
+from fstpattern.corpus.index import EMPTY_TEXT
 from fstpattern.corpus.parallel import ordered_map
 from fstpattern.errors import some_of
 from fstpattern.formats.columns import add_column
@@ -135,6 +136,8 @@ class Tagger:
             for count, tagged in ordered_map(partial(tag_pieces, self.model, Wanted(confidence, tokens)), pieces, jobs):
                 progress("Tagging tokens", done := done + count, None)
                 yield tagged
+            if not done and locations_in(text):
+                raise InputError(EMPTY_TEXT)
 
         return whole_documents(itertools.chain.from_iterable(parts()))
 

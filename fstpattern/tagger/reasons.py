@@ -1,4 +1,4 @@
-"""Why a span got its class: the features that raise its tags most over "outside"."""
+"""Why a span got its class: the features that raise its tags most over their rivals."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,14 +12,14 @@ from fstpattern.tagger.blocks import blocks_of
 from fstpattern.tagger.features import Features
 from fstpattern.tagger.lexis import Lexis
 from fstpattern.tagger.model import Model
-from fstpattern.tagger.tags import OUTSIDE, set_tags
+from fstpattern.tagger.tags import OUTSIDE, PARTS, set_tags
 
 
 class Reason(NamedTuple):
     token: str
     feature: str
     weight: float
-    """What the feature adds to the score of the token's tag, less what it adds to "outside"."""
+    """What the feature adds to the score of the token's tag, less the mean for "outside" and the other classes."""
 
 
 def reasons_in(model: Model, batch: Batch) -> list[list[Reason]]:
@@ -35,7 +35,7 @@ def reasons_in(model: Model, batch: Batch) -> list[list[Reason]]:
             positions, owners = positions[is_in_name] + block.first, owners[is_in_name]
             for name, alone in _one_by_one(features, owners):
                 scores = model.weights.score(alone)
-                gains = scores[np.arange(len(owners)), tags[positions]] - scores[:, OUTSIDE]
+                gains = _over_rivals(scores, tags[positions])
                 for position, gain in zip(positions.tolist(), gains.tolist(), strict=True):
                     weights[position][name] += gain
 
@@ -45,6 +45,14 @@ def reasons_in(model: Model, batch: Batch) -> list[list[Reason]]:
         return sorted(reasons, key=lambda reason: -reason.weight)
 
     return list(map(of_name, *(ends.tolist() for ends in found.names)))
+
+
+def _over_rivals(scores: Array, tags: Array) -> Array:
+    """A tag's rivals are "outside", and the same part of a name in each other class."""
+    rows, same_part = np.arange(len(tags)), scores[:, 1:].reshape(len(tags), scores.shape[1] // PARTS, PARTS)
+    own = scores[rows, tags]
+    rivals = scores[:, OUTSIDE] + same_part[rows, :, (tags - 1) % PARTS].sum(axis=1) - own
+    return np.asarray(own - rivals / same_part.shape[1])
 
 
 def _one_by_one(features: Features, rows: Array) -> Iterator[tuple[str, Features]]:
