@@ -15,7 +15,7 @@ from fstpattern.api.tagger_inputs import read_pieces, word_classes_of
 from fstpattern.api.tagger_seeding import bootstrap_from
 from fstpattern.corpus.index import EMPTY_TEXT
 from fstpattern.corpus.parallel import ordered_map
-from fstpattern.errors import some_of
+from fstpattern.errors import InputError, some_of
 from fstpattern.formats.columns import add_column
 from fstpattern.formats.document import Document, Span
 from fstpattern.formats.reading import Labelled, format_of, read_labelled
