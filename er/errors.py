@@ -1,0 +1,28 @@
+"""How the library tells a caller about bad input."""
+
+import warnings
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message is one line: the place, the cause and the way out."""
+
+
+class InputWarning(UserWarning):
+    """Part of the input was passed over, or a file was moved aside, and the work went on."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
+
+
+def some_of(items: Iterable[object], most: int = 8) -> str:
+    """A list short enough for a message: "a, b, c and 4 more"."""
+    shown = [str(item) for item in items]
+    rest = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest
+
+
+def counted(count: int, noun: str) -> str:
+    """ "1 seed", "1,200 seeds"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""What the classifiers see of an entity, and of a pair of them."""

@@ -1,0 +1,134 @@
+"""Sentences as flat arrays, so that a feature is worked out for all of them at once."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, count
+from typing import NamedTuple
+
+import numpy as np
+
+from er.annotations import Sentence
+from er.features.columns import Rows
+from er.features.keys import Feature, bag, key_of, keys_of, spans
+from er.features.knowledge import Description, Knowledge
+from er.inference.graph import Pairs, offsets
+from er.kernels import Array
+from er.schema import Schema
+
+WINDOW = 3
+"""How many tokens of padding lie around each sentence, and so how far a feature may look."""
+_PADDING = ("",) * WINDOW
+
+
+class Spelling(NamedTuple):
+    """Keys, for one word or for an array of tokens."""
+
+    exact: Array
+    lower: Array
+    shape: Array
+    stem: Array
+    prefix: Array
+    suffix: Array
+    ending: Array
+
+
+class Batch:
+    """Entities are in the order of the text, so a pair's left one starts first. Positions count over all tokens."""
+
+    def __init__(self, sentences: Sequence[Sentence], schema: Schema, knowledge: Knowledge) -> None:
+        self.sentences, self.schema, self.knowledge = sentences, schema, knowledge
+        self.words, self.tokens = _numbered(sentence.tokens for sentence in sentences)
+        self.sizes = np.array([len(sentence.entities) for sentence in sentences], np.int64)
+        self.sentence = np.repeat(np.arange(len(sentences)), self.sizes)
+        """Of each entity, as are the arrays below."""
+        bounds = offsets(np.array([len(sentence.tokens) + WINDOW for sentence in sentences], np.int64))
+        self.sentence_starts, self.sentence_ends = bounds[self.sentence] + WINDOW, bounds[self.sentence + 1]
+        given = np.array([entity[:2] for sentence in sentences for entity in sentence.entities], np.int64)
+        starts, ends = given.reshape(-1, 2).T + self.sentence_starts
+        self.order = np.lexsort((-ends, starts))
+        """Where the entity stood among those given."""
+        self.starts, self.ends = starts[self.order], ends[self.order]
+        self.rank = np.arange(len(starts)) - offsets(self.sizes)[self.sentence]
+        """How many of its sentence's entities come before it."""
+        self.pairs = Pairs.within(self.sizes)
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        """Of each token."""
+        return Spelling(*np.array([_spell(word) for word in self.words], np.int64).T.take(self.tokens, axis=1))
+
+    @cached_property
+    def tags(self) -> Array | None:
+        """The key of each token's part of speech, if any sentence has them."""
+        if not any(sentence.pos for sentence in self.sentences):
+            return None
+        tags, numbers = _numbered(sentence.pos or ["?"] * len(sentence.tokens) for sentence in self.sentences)
+        return keys_of(tags).take(numbers)
+
+    @cached_property
+    def names(self) -> tuple[list[str], Array]:
+        """The distinct texts of entities, and the number of each entity's."""
+        numbers = defaultdict(count().__next__)  # type: ignore[var-annotated]
+        given = [numbers[" ".join(s.tokens[each[0] : each[1]])] for s in self.sentences for each in s.entities]
+        return list(numbers), np.array(given, np.int64)[self.order]
+
+    @cached_property
+    def described_words(self) -> Description:
+        """The padding has a vector of zeros."""
+        classes, vectors = self._described(self.words)
+        return Description(classes, vectors * (np.arange(len(vectors)) > 0)[:, None])
+
+    @cached_property
+    def described_names(self) -> Description:
+        return self._described(self.names[0])
+
+    @cached_property
+    def classes(self) -> Array:
+        """For each kind of word class, that of each token."""
+        return self.described_words.classes.T.astype(np.int64).take(self.tokens, axis=1)
+
+    @cached_property
+    def entity_vectors(self) -> Array:
+        return self.mean_vectors(self.tokens, self.starts, self.ends)
+
+    def feature_of_names(self, name: str, values_of: Callable[[str], Sequence[int]]) -> Feature:
+        """The values of each entity's text. Each distinct text is looked at once."""
+        names, numbers = self.names
+        values = list(map(values_of, names))
+        bounds = offsets(np.array(list(map(len, values)), np.int64))
+        return bag(name, np.fromiter(chain.from_iterable(values), np.int64), bounds[numbers], bounds[numbers + 1])
+
+    def mean_vectors(self, words: Array, starts: Array, ends: Array) -> Array:
+        """For each span of these word numbers, the sum of its words' vectors, scaled to unit length."""
+        positions, _ = spans(starts, ends)
+        rows = Rows(offsets(np.maximum(ends - starts, 0)), words[positions].astype(np.int32))
+        sums = rows.times(self.described_words.vectors)
+        sums /= np.sqrt(np.einsum("ij,ij->i", sums, sums))[:, None] + 1e-6
+        return sums
+
+    def _described(self, phrases: Sequence[str]) -> Description:
+        if self.knowledge.words is None:
+            return Description(np.zeros((len(phrases), 0), np.int64), np.zeros((len(phrases), 0), np.float32))
+        classes, vectors = self.knowledge.words.describe(phrases)
+        return Description(classes, np.ascontiguousarray(vectors, np.float32))
+
+
+def _numbered(sentences: Iterable[Sequence[str]]) -> tuple[list[str], Array]:
+    """The distinct strings, and the number of each one in turn. The padding is number 0."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    padded = chain(_PADDING, chain.from_iterable(part for sentence in sentences for part in (sentence, _PADDING)))
+    found = np.fromiter(map(numbers.__getitem__, padded), np.int64)
+    return list(numbers), found
+
+
+@lru_cache(maxsize=1 << 17)
+def _spell(token: str) -> tuple[int, ...]:
+    word = unicodedata.normalize("NFC", token)
+    lower = re.sub(r"\d", "0", word.casefold())
+    kinds = "".join("X" if letter.isupper() else "x" if letter.isalpha() else letter for letter in word)
+    shape = re.sub(r"(.)\1\1+", r"\1\1", re.sub(r"\d", "0", kinds))
+    bare = lower.rstrip(".") or lower  # Some corpora leave a sentence's full stop on its last word.
+    return tuple(map(key_of, (word, bare, shape, bare[:5], bare[:3], bare[-3:], bare[-2:])))

@@ -1,0 +1,1 @@
+"""From scores to the best labels that keep to a schema."""

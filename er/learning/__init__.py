@@ -1,0 +1,1 @@
+"""The classifiers: the report's perceptrons, and the default method's networks."""

@@ -1,0 +1,119 @@
+"""The default method: networks for types and for relations, tied together by belief propagation.
+
+A relation's network scores each signature against no relation, on top of the log-probabilities of the two types. So
+it learns how far a context should sway doubtful types, as "born in" does. Each network is the mean of one member for
+each inner fold. What a member says of its held-out fold trains the next stage, and tunes the threshold.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from er.features import entities, pairs
+from er.features.batch import Batch
+from er.features.columns import Columns
+from er.features.groups import Extracted, extract
+from er.folds import deal
+from er.inference.beliefs import propagate
+from er.inference.graph import Labels, Scores
+from er.kernels import Array
+from er.learning.network import Inputs, Network, Recipe, Task, train_network
+from er.learning.opinions import ByLabel, Opinions, Outside, log, softmax
+from er.learning.relation_task import relation_basis, relation_priors, relation_targets, tune_threshold
+from er.settings import Settings
+
+GROUPS = list({**entities.GROUPS, **pairs.GROUPS})
+FOLDS = 5
+ENTITY_RECIPE = Recipe(hidden=32, epochs=15, rate=0.04, feature_dropout=0.5, smoothing=0.05)
+PAIR_RECIPE = Recipe(hidden=32, epochs=10, rate=0.04, feature_dropout=0.3, smoothing=0.0)
+_FEW_PAIRS = 2_000
+
+
+@dataclass(frozen=True)
+class DefaultScorer:
+    settings: Settings
+    entity_columns: Columns
+    entity_network: Network
+    pair_columns: Columns
+    pair_network: Network
+    threshold: float
+
+    @classmethod
+    def train(cls, batch: Batch, gold: Labels, settings: Settings, report: Callable[[int, int], None]) -> "DefaultScorer":
+        random, steps = np.random.default_rng(settings.seed), iter(range(2 * FOLDS))
+        folds = deal(batch.sentences, FOLDS, settings.seed, copies_together=True)[batch.sentence]
+
+        def cross_fit(task: Task, folds: Array, recipe: Recipe) -> tuple[Network, Array]:
+            """The mean of the members, and each row's scores from the member that did not see it."""
+            members, held_out = [], np.zeros((len(folds), task.basis.shape[1]), np.float32)
+            for fold in range(FOLDS):
+                report(next(steps), 2 * FOLDS)
+                is_held = folds == fold
+                members.append(train_network(task, np.flatnonzero(~is_held | is_held.all()), recipe, random))
+                held_out[is_held] = members[-1].scores(task.inputs)[is_held]
+            return Network.mean_of(members), held_out
+
+        count, width = len(gold.types), len(batch.schema.entities)
+        found = extract(entities.GROUPS, batch, count, settings.without)
+        entity_columns = Columns.seen_in(found.features)
+        no_priors, basis = np.zeros((count, 1, width), np.float32), np.eye(width, dtype=np.float32)
+        task = Task(_inputs(found, entity_columns), len(entity_columns.keys), gold.types[:, None], no_priors, basis)
+        entity_network, held_out = cross_fit(task, folds, ENTITY_RECIPE)
+        types = softmax(held_out)
+
+        found = _pair_features(batch, types, settings)
+        pair_columns = Columns.seen_in(found.features, least=3 if len(gold.relations) > _FEW_PAIRS else 1)
+        aims = relation_targets(batch, gold), relation_priors(batch, types), relation_basis(batch.schema)
+        task = Task(_inputs(found, pair_columns), len(pair_columns.keys), *aims)
+        pair_network, held_out = cross_fit(task, folds[batch.pairs.left], PAIR_RECIPE)
+        threshold = tune_threshold(batch.pairs, _beliefs(batch, types, held_out), gold)
+        return cls(settings, entity_columns, entity_network, pair_columns, pair_network, threshold)
+
+    @classmethod
+    def of_arrays(cls, arrays: Mapping[str, Array], settings: Settings) -> "DefaultScorer":
+        entity, pair = (Network(*(arrays[f"{kind}_{part}"] for part in Network._fields)) for kind in ("entity", "pair"))
+        threshold = float(arrays["threshold"])
+        return cls(settings, Columns(arrays["entity_keys"]), entity, Columns(arrays["pair_keys"]), pair, threshold)
+
+    def arrays(self) -> dict[str, Array]:
+        return {
+            "entity_keys": self.entity_columns.keys,
+            **{f"entity_{part}": array for part, array in self.entity_network._asdict().items()},
+            "pair_keys": self.pair_columns.keys,
+            **{f"pair_{part}": array for part, array in self.pair_network._asdict().items()},
+            "threshold": np.array(self.threshold),
+        }
+
+    def opinions(self, batch: Batch, outside: Outside) -> Opinions:
+        """The objective is the expected number of right labels, less the threshold for each relation."""
+
+        def own_types() -> Array:
+            found = extract(entities.GROUPS, batch, len(batch.starts), self.settings.without)
+            return softmax(self.entity_network.scores(_inputs(found, self.entity_columns)))
+
+        local = outside.blend(own_types)
+        types = outside.pinned(local)
+        found = _pair_features(batch, types, self.settings)
+        beliefs = _beliefs(batch, types, self.pair_network.scores(_inputs(found, self.pair_columns)))
+        objective = ByLabel(beliefs.entities, beliefs.relations.copy())
+        objective.relations[..., -1] = self.threshold
+        return Opinions(objective, beliefs, ByLabel(local, objective.relations).best)
+
+
+def _pair_features(batch: Batch, types: Array, settings: Settings) -> Extracted:
+    if_an_entity = softmax(log(types[:, : len(batch.schema.entities)]))
+    return extract(pairs.GROUPS, pairs.Masked(batch, if_an_entity), len(batch.pairs.left), settings.without)
+
+
+def _inputs(found: Extracted, columns: Columns) -> Inputs:
+    return Inputs(columns.rows(found.features), found.numbers)
+
+
+def _beliefs(batch: Batch, types: Array, outputs: Array) -> ByLabel:
+    signatures = batch.schema.signatures
+    count = len(signatures.relation)
+    by_direction = outputs.astype(float).reshape(-1, 2, count + 1)
+    scores = Scores.of(batch.pairs, log(types.astype(float)), by_direction, np.arange(count))
+    scores.gains[..., signatures.mirror >= 0] /= 2  # Each direction has learned the whole of a symmetric one's odds.
+    return ByLabel(*propagate(scores, signatures))

@@ -1,0 +1,173 @@
+"""Train on annotated sentences, and predict the types and relations of given spans."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from er.annotations import Sentence
+from er.errors import InputError, some_of
+from er.features.batch import Batch
+from er.features.knowledge import Knowledge
+from er.gold import about, check_annotations, check_spans, gold_labels
+from er.inference.constraints import Constraint
+from er.inference.graph import Pairs, Scores
+from er.inference.solver import Decision, Solver
+from er.kernels import Array
+from er.learning import default, published
+from er.learning.opinions import Opinions, Outside, Scorer
+from er.predictions import Prediction, in_given_order, predictions
+from er.schema import Schema
+from er.settings import Settings
+
+_BATCH_SIZE = 30_000
+"""Entities and pairs, and a little for each token."""
+
+_Given = tuple[Sentence, Array | None]
+
+
+@dataclass(frozen=True)
+class Model:
+    """It can be shared between threads.
+
+    `entity_probabilities` are another source's, such as a tagger's marginals: for each entity, a row that follows
+    `schema.entity_labels`. The last column, "not an entity", may be left out. `outside_weight` is their share against
+    the model's own view of the types: with 1, they replace it.
+    """
+
+    schema: Schema
+    settings: Settings
+    knowledge: Knowledge
+    scorer: Scorer
+
+    def predict(
+        self,
+        sentences: Iterable[Sentence],
+        *,
+        entity_probabilities: Iterable[ArrayLike] | None = None,
+        outside_weight: float = 0.5,
+        time_limit: float | None = None,
+    ) -> list[Prediction]:
+        """Only the spans of the given entities count: their labels, and any relations, are ignored."""
+        solver = Solver(self.schema, time_limit)
+        batches = _batches(self._checked(sentences, entity_probabilities))
+        return [each for given in batches for each in self._predict(given, outside_weight, solver, ())]
+
+    def decide(
+        self,
+        sentence: Sentence,
+        constraints: Sequence[Constraint] = (),
+        *,
+        entity_probabilities: ArrayLike | None = None,
+        outside_weight: float = 0.5,
+        time_limit: float | None = None,
+    ) -> Prediction:
+        """`predict` for one sentence, under pins and constraints of your own."""
+        given = list(self._checked([sentence], None if entity_probabilities is None else [entity_probabilities]))
+        return self._predict(given, outside_weight, Solver(self.schema, time_limit), constraints)[0]
+
+    def lp_text(self, sentence: Sentence, constraints: Sequence[Constraint] = ()) -> str:
+        """The integer program that `decide` solves, as an `.lp` file holds it."""
+        _, pairs, opinions = self._opinions(list(self._checked([sentence], None)), 0, constraints)
+        return Solver(self.schema).lp_text(self._scores(pairs, opinions), constraints)
+
+    def _predict(
+        self, given: Sequence[_Given], weight: float, solver: Solver, constraints: Sequence[Constraint]
+    ) -> list[Prediction]:
+        batch, pairs, opinions = self._opinions(given, weight, constraints)
+        if self.settings.is_constrained:
+            return predictions(batch, pairs, opinions, solver.decide(self._scores(pairs, opinions), constraints))
+        if constraints:
+            raise InputError(f'The method "{self.settings.method}" has no inference, so it takes no constraints.')
+        return predictions(batch, pairs, opinions, Decision(opinions.local, []))
+
+    def _scores(self, pairs: Pairs, opinions: Opinions) -> Scores:
+        return Scores.of(pairs, *opinions.objective, self.schema.signatures.relation)
+
+    def _opinions(
+        self, given: Sequence[_Given], weight: float, constraints: Sequence[Constraint]
+    ) -> tuple[Batch, Pairs, Opinions]:
+        if not 0 <= weight <= 1:
+            raise InputError(f"outside_weight must be from 0 to 1, not {weight}.")
+        batch = Batch([sentence for sentence, _ in given], self.schema, self.knowledge)
+        rows = [probabilities for _, probabilities in given if probabilities is not None]
+        pins = {}
+        for constraint in constraints:
+            if constraint.entities(len(batch.order)) and (pinned := constraint.pinned_type):
+                with constraint.blamed():
+                    pins[batch.order.tolist().index(pinned[0])] = self.schema.entity_number(pinned[1])
+        outside = Outside(_normalised(np.concatenate(rows))[batch.order] if rows else None, weight, pins)
+        return batch, *in_given_order(batch, self.scorer.opinions(batch, outside))
+
+    def _checked(self, sentences: Iterable[Sentence], probabilities: Iterable[ArrayLike] | None) -> Iterator[_Given]:
+        outside = repeat(None) if probabilities is None else iter(probabilities)
+        for number, sentence in enumerate(sentences):
+            try:
+                check_spans(sentence)
+                rows = None if probabilities is None else _rows(next(outside, None), sentence, self.schema)
+            except InputError:
+                with about(sentence, number):
+                    raise
+            yield sentence, rows
+
+
+def fit(
+    sentences: Sequence[Sentence],
+    schema: Schema | None = None,
+    settings: Settings = Settings(),  # noqa: B008  It is frozen.
+    knowledge: Knowledge = Knowledge(),  # noqa: B008
+    report: Callable[[int, int], None] = lambda done, total: None,
+) -> Model:
+    """Without a schema, it is read off the sentences."""
+    check_annotations(sentences)
+    if unknown := [name for name in settings.without if name not in feature_groups(settings)]:
+        raise InputError(
+            f'The method "{settings.method}" has no feature group "{unknown[0]}". '
+            f"It has: {some_of(feature_groups(settings), 30)}."
+        )
+    found = Schema.read_off(sentences)
+    batch = Batch(sentences, schema or found, knowledge)
+    return Model(batch.schema, settings, knowledge, _kind(settings).train(batch, gold_labels(batch), settings, report))
+
+
+def scorer_of_arrays(arrays: Mapping[str, Array], settings: Settings) -> Scorer:
+    """Undo `Scorer.arrays`."""
+    return _kind(settings).of_arrays(arrays, settings)
+
+
+def feature_groups(settings: Settings) -> list[str]:
+    return default.GROUPS if settings.method == "default" else published.GROUPS
+
+
+def _kind(settings: Settings) -> type[default.DefaultScorer | published.PublishedScorer]:
+    return default.DefaultScorer if settings.method == "default" else published.PublishedScorer
+
+
+def _batches(given: Iterable[_Given]) -> Iterator[list[_Given]]:
+    batch: list[_Given] = []
+    size = 0
+    for each in given:
+        batch.append(each)
+        size += 1 + len(each[0].entities) * (len(each[0].entities) + 1) // 2 + len(each[0].tokens) // 8
+        if size >= _BATCH_SIZE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _rows(given: ArrayLike | None, sentence: Sentence, schema: Schema) -> Array:
+    count, width = len(sentence.entities), len(schema.entity_labels)
+    rows = np.asarray(given, float) if count else np.zeros((0, width))
+    if rows.shape not in ((count, width), (count, width - 1)):
+        raise InputError(f"its entity probabilities need {count} rows, each for: {some_of(schema.entity_labels, 20)}.")
+    return rows if rows.shape[1] == width else np.column_stack([rows, np.zeros(count)])
+
+
+def _normalised(rows: Array) -> Array:
+    totals = rows.sum(axis=1, keepdims=True)
+    if not ((rows >= 0).all() and (totals > 0).all() and np.isfinite(totals).all()):
+        raise InputError("Entity probabilities must be finite, 0 or more, and not all 0. Take exp() of log scores.")
+    return np.asarray(rows / totals)
