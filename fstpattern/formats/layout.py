@@ -1,0 +1,108 @@
+"""Which column of a column file holds what. Its first lines settle that."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from fstpattern.formats.schemes import OUTSIDE, is_tag
+from fstpattern.text.readers import DOCUMENT_START, cells_of
+
+_PHRASE_TYPES = frozenset({"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "NC", "VC", "PC"})
+_TAG_HEADING = re.compile(r"(?i)(?:ner?|bio|iob2?|gold)?[ _-]?(?:tags?|labels?)|ner")
+_TOKEN_HEADING = re.compile(r"(?i)tokens?|words?|text|form")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:E\+\d+)?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Columns count from 0."""
+
+    width: int
+    token: int
+    """1 where the first column numbers the tokens, or holds their tags."""
+    pos: int | None
+    tags: tuple[int, ...]
+    """The columns of entity tags. Phrase chunks are among them only where there is nothing else."""
+    unprefixed: frozenset[int]
+    """The columns of tags that have "PER" for "I-PER"."""
+    has_header: bool
+    has_documents: bool
+    is_evident: bool
+    """Whether the lines alone show a column file. Prose and lists may also have an "I" or an "O" in line."""
+
+    @classmethod
+    def of(cls, lines: Sequence[str]) -> "Layout":
+        filled = list(filter(None, map(cells_of, lines)))
+        rows = [cells for cells in filled if cells[0] != DOCUMENT_START]
+        has_documents = len(rows) < len(filled)
+        rows = [cells for cells in rows if not cells[0].startswith("#")] or rows
+        has_header = bool(rows) and _is_header(rows[0])
+        rows = rows[has_header:] or [[""]]
+        ((width, even),) = Counter(map(len, rows)).most_common(1)
+        columns = [Counter(column) for column in zip(*(cells for cells in rows if len(cells) == width), strict=True)]
+        tagged = [number for number in range(1, width) if _holds_tags(columns[number])]
+        starts_with_tag = _share(columns[0], _is_full_tag) > 0.8
+        token = int(width > 1 and 1 not in tagged and (starts_with_tag or _share(columns[0], _NUMBER.fullmatch) > 0.8))
+        between = range(token + 1, min(tagged, default=width))
+        if token and starts_with_tag:
+            tagged.insert(0, 0)
+        has_prefixes = any(_is_full_tag(cell) for number in tagged for cell in columns[number].keys() - {OUTSIDE})
+        return cls(
+            width,
+            token,
+            pos=next((number for number in between if _holds_parts_of_speech(columns[number])), None),
+            tags=tuple([number for number in tagged if not _holds_chunks(columns[number])] or tagged),
+            unprefixed=frozenset(number for number in tagged if _lacks_prefixes(columns[number])),
+            has_header=has_header,
+            has_documents=has_documents,
+            is_evident=2 * even >= len(rows) and (has_documents or has_prefixes or width - 1 in tagged),
+        )
+
+    def is_comment(self, cells: Sequence[str], is_in_sentence: bool) -> bool:
+        """For a line that starts with "#", which is also a token, and the start of hashtags."""
+        if len(cells) != self.width:
+            is_ragged_row = abs(len(cells) - self.width) == 1 and self.width > 1 and _is_full_tag(cells[-1])
+            return not is_ragged_row and (not is_in_sentence or (cells[0] == "#" and len(cells) > 1))
+        if is_in_sentence or not self.tags:
+            return bool(self.token) and cells[0] == "#"
+        return not any(is_tag(cells[each]) or (each in self.unprefixed and cells[0] != "#") for each in self.tags)
+
+
+def is_class_name(cell: str) -> bool:
+    """Whether a cell can be a class with no prefix, and not a tag that is mistyped or of an unknown scheme."""
+    return len(cell) > 1 and cell[1] not in "-_" and not cell.endswith(("-B", "-I"))
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return any(map(_TOKEN_HEADING.fullmatch, cells[:2])) and any(map(_TAG_HEADING.fullmatch, cells[1:]))
+
+
+def _is_full_tag(cell: str) -> bool:
+    return cell == OUTSIDE or (len(cell) > 1 and is_tag(cell))
+
+
+def _share(column: Counter[str], test: Callable[[str], object]) -> float:
+    return sum(count for cell, count in column.items() if test(cell)) / column.total()
+
+
+def _holds_tags(column: Counter[str]) -> bool:
+    return _share(column, _is_full_tag) >= 0.5 or _share(column, OUTSIDE.__eq__) >= 0.25
+
+
+def _lacks_prefixes(column: Counter[str]) -> bool:
+    cells = column.keys() - {OUTSIDE}
+    return bool(cells) and not any(map(is_tag, cells))
+
+
+def _holds_chunks(column: Counter[str]) -> bool:
+    return _share(column, lambda tag: tag[2:] in _PHRASE_TYPES) > 0.8 * _share(column, OUTSIDE.__ne__)
+
+
+def _holds_parts_of_speech(column: Counter[str]) -> bool:
+    """Short codes such as "NNP", "Fpa" and "$(", where a lemma would be a word and a filler has no letter."""
+
+    def is_code(cell: str) -> bool:
+        return cell.isupper() or (len(cell) <= 4 and not (cell[0].islower() or cell.isdigit()))
+
+    return _share(column, is_code) > 0.9 and any(cell[0].isalpha() for cell in column)
