@@ -13,7 +13,7 @@ from er.inference.graph import offsets
 from er.kernels import Array
 
 _LONGEST_LISTED = 8
-_FARTHEST = 30
+_DISTANCES = np.array([1, 2, 3, 4, 6, 9, 13, 20, 30])
 
 
 def _two_beside(batch: Batch, *, after: bool, tags: bool = False, joined: bool = False) -> Iterator[Feature]:
@@ -53,8 +53,11 @@ def words_joined(batch: Batch) -> Iterator[Feature]:
 
 
 def distance(batch: Batch) -> Iterator[Feature]:
+    """In tokens and in entities. Each step that is passed is a feature, so that near distances share most of them."""
     start, end = gap(batch)
-    yield Feature("tokens", np.minimum(end - start, _FARTHEST))
+    passed = {"tokens": _DISTANCES.searchsorted(end - start, "right"), "entities": np.diff(batch.pairs, axis=0)[0] - 1}
+    for name, steps in passed.items():
+        yield bag(name, np.arange(len(_DISTANCES)), np.zeros_like(steps), np.minimum(steps, len(_DISTANCES)))
 
 
 def words_between(batch: Batch) -> Iterator[Feature]:

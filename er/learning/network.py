@@ -62,9 +62,10 @@ class Network(NamedTuple):
 
 def train_network(task: Task, examples: Array, recipe: Recipe, random: np.random.Generator) -> Network:
     (rows, numbers), basis, labels = task.inputs, task.basis, task.priors.shape[2]
-    sparse, bias = np.zeros((task.features, recipe.hidden), np.float32), np.zeros((1, basis.shape[1]), np.float32)
+    sparse = random.standard_normal((task.features, recipe.hidden), np.float32) * 0.003
     dense = random.standard_normal((numbers.shape[1], recipe.hidden), np.float32) * 0.05
     output = random.standard_normal((recipe.hidden, len(basis)), np.float32) * 0.2
+    bias = np.zeros((1, basis.shape[1]), np.float32)
     squares = [np.full(len(weights), _FIRST_SQUARES, np.float32) for weights in (sparse, dense, output, bias)]
     on_features, on_numbers, on_hidden = (
         _Dropout(share, random) for share in (recipe.feature_dropout, _NUMBER_DROPOUT, _HIDDEN_DROPOUT)
@@ -121,8 +122,8 @@ def _add_kept(starts: Array, columns: Array, batch: Array, kept: Array, weights:
     for place, row in enumerate(batch):
         total = sums[place]
         for column in columns[starts[row] : starts[row + 1]]:
-            if scale := kept[seen]:
-                own = weights[column]
+            if kept[seen]:
+                own, scale = weights[column], kept[seen]
                 for unit in range(len(total)):
                     total[unit] += scale * own[unit]
             seen += 1

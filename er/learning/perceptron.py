@@ -6,15 +6,17 @@ from er.features.columns import Rows, add_rows
 from er.kernels import Array, kernel
 
 LEARNING_RATE = 0.1
-"""It changes no local decision, but sets how sharp the softmax is."""
+MARGIN = 3.0
+"""In training, the gold label has to win by this much."""
 
 
 class Perceptrons:
-    """One for each label of each of a row's decisions: an entity has one decision, and a pair one in each direction."""
+    """One for each label. A label of -1 is the last."""
 
     def __init__(self, rows: Rows, gold: Array, features: int, labels: int) -> None:
-        self._rows, self._gold, self._labels = rows, gold % labels, labels
-        self._weights = np.zeros((features, gold.shape[1] * labels))
+        self._rows, self._gold = rows, gold % labels
+        self._handicaps = np.eye(labels)[gold] * -MARGIN
+        self._weights = np.zeros((features, labels))
         self._lag = np.zeros_like(self._weights)
         """Each update times the step at which it came, from which the average follows."""
         self._steps = 0
@@ -25,10 +27,10 @@ class Perceptrons:
         self._steps += len(order)
 
     def activations(self, start: int, end: int) -> Array:
-        """For each of these rows, decision and label, under the current weights."""
-        sums = np.zeros((end - start, self._weights.shape[1]))
+        """For each of these rows and each label, under the current weights, less the margin for the gold one."""
+        sums = self._handicaps[start:end].copy()
         add_rows(self._rows.starts[start : end + 1], self._rows.columns, self._weights, sums)
-        return sums.reshape(-1, self._gold.shape[1], self._labels)
+        return sums
 
     def correct(self, start: int, predicted: Array) -> None:
         """Promote the gold label and demote the predicted one wherever they differ, in the rows from `start` on."""
@@ -44,15 +46,14 @@ class Perceptrons:
 def _one_versus_all(
     starts: Array, columns: Array, gold: Array, order: Array, weights: Array, lag: Array, step: int
 ) -> None:
-    labels = weights.shape[1] // gold.shape[1]
     sums = np.empty((1, weights.shape[1]))
     for row in order:
         sums[:] = 0
         add_rows(starts[row : row + 2], columns, weights, sums)
-        for output in range(weights.shape[1]):
-            sign = 1.0 if gold[row, output // labels] == output % labels else -1.0
-            if sign * sums[0, output] <= 0:
-                _update(columns[starts[row] : starts[row + 1]], output, sign, weights, lag, step)
+        for label in range(weights.shape[1]):
+            sign = 1.0 if gold[row] == label else -1.0
+            if sign * sums[0, label] <= MARGIN / 2:
+                _update(columns[starts[row] : starts[row + 1]], label, sign, weights, lag, step)
         step += 1
 
 
@@ -60,17 +61,15 @@ def _one_versus_all(
 def _correct(
     starts: Array, columns: Array, gold: Array, start: int, predicted: Array, weights: Array, lag: Array, step: int
 ) -> None:
-    labels = weights.shape[1] // gold.shape[1]
     for row in range(start, start + len(predicted)):
-        for decision in range(gold.shape[1]):
-            right, chosen = gold[row, decision], predicted[row - start, decision] % labels
-            if chosen != right:
-                _update(columns[starts[row] : starts[row + 1]], decision * labels + right, 1.0, weights, lag, step)
-                _update(columns[starts[row] : starts[row + 1]], decision * labels + chosen, -1.0, weights, lag, step)
+        chosen = predicted[row - start] % weights.shape[1]
+        if chosen != gold[row]:
+            _update(columns[starts[row] : starts[row + 1]], gold[row], 1.0, weights, lag, step)
+            _update(columns[starts[row] : starts[row + 1]], chosen, -1.0, weights, lag, step)
 
 
 @kernel
-def _update(features: Array, output: int, sign: float, weights: Array, lag: Array, step: int) -> None:
+def _update(features: Array, label: int, sign: float, weights: Array, lag: Array, step: int) -> None:
     for feature in features:
-        weights[feature, output] += sign * LEARNING_RATE
-        lag[feature, output] += sign * LEARNING_RATE * step
+        weights[feature, label] += sign * LEARNING_RATE
+        lag[feature, label] += sign * LEARNING_RATE * step

@@ -21,7 +21,8 @@ from er.schema import UNRELATED
 from er.settings import Settings
 
 GROUPS = [*ENTITY_GROUPS, *PAIR_GROUPS]
-EPOCHS = 10
+EPOCHS = 20
+_OF_ARGUMENTS = ("gazetteers", "length", "words", "words-joined")
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class PublishedScorer:
         of_entities, of_pairs = _features(batch, settings)
         entity_columns, pair_columns = Columns.seen_in(of_entities), Columns.seen_in(of_pairs)
         entity_rows, pair_rows = entity_columns.rows(of_entities), pair_columns.rows(of_pairs)
-        entities = Perceptrons(entity_rows, gold.types[:, None], len(entity_columns.keys), len(batch.schema.entities))
-        pairs = Perceptrons(pair_rows, gold.relations, len(pair_columns.keys), len(batch.schema.relation_labels))
+        entities = Perceptrons(entity_rows, gold.types, len(entity_columns.keys), len(batch.schema.entities))
+        pairs = Perceptrons(pair_rows, gold.relations.ravel(), len(pair_columns.keys), len(batch.schema.relation_labels))
         random, solver = np.random.default_rng(settings.seed), Solver(batch.schema)
         for epoch in range(EPOCHS):
             report(epoch, EPOCHS)
@@ -46,7 +47,7 @@ class PublishedScorer:
                 _train_jointly(entities, pairs, solver, batch.sizes, random.permutation(len(batch.sizes)), settings)
             else:
                 entities.train_one_versus_all(random.permutation(len(gold.types)))
-                pairs.train_one_versus_all(random.permutation(len(gold.relations)))
+                pairs.train_one_versus_all(random.permutation(gold.relations.size))
         return cls(settings, entity_columns, entities.averaged, pair_columns, pairs.averaged)
 
     @classmethod
@@ -81,30 +82,34 @@ def _train_jointly(
     entities: Perceptrons, pairs: Perceptrons, solver: Solver, sizes: Array, order: Array, settings: Settings
 ) -> None:
     """One epoch of Collins's structured perceptron, with exact inference on each sentence."""
-    entity_bounds, pair_bounds = offsets(sizes).tolist(), pair_offsets(sizes).tolist()
+    entity_bounds, pair_bounds = offsets(sizes).tolist(), (2 * pair_offsets(sizes)).tolist()
+    labels = len(solver.schema.relation_labels)
     for sentence in order.tolist():
-        types = entities.activations(*entity_bounds[sentence : sentence + 2])[:, 0]
-        relations = pairs.activations(*pair_bounds[sentence : sentence + 2])
+        types = entities.activations(*entity_bounds[sentence : sentence + 2])
+        relations = pairs.activations(*pair_bounds[sentence : sentence + 2]).reshape(-1, 2, labels)
         if settings.objective == "softmax":  # The log-softmax differs from the activations by a constant.
             types, relations = softmax(types), softmax(relations)
         scores = Scores.of(pairs_of_one_sentence(len(types)), types, relations, solver.schema.signatures.relation)
         best = solver.decide(scores).labels
-        entities.correct(entity_bounds[sentence], best.types[:, None])
-        pairs.correct(pair_bounds[sentence], best.relations)
+        entities.correct(entity_bounds[sentence], best.types)
+        pairs.correct(pair_bounds[sentence], best.relations.ravel())
 
 
 def _features(batch: Batch, settings: Settings) -> tuple[list[Feature], list[Feature]]:
-    """A pair also has the features of its two entities."""
-    left, right = batch.pairs
+    """Of entities, and of ordered pairs. Those have their own joined with the direction, and their arguments' too."""
+    heads, tails = batch.pairs.heads.ravel(), batch.pairs.tails.ravel()
     of_entities = extract(ENTITY_GROUPS, batch, len(batch.starts), settings.without).features
-    of_pairs = extract(PAIR_GROUPS, batch, len(left), settings.without).features
-    for side, entities in (("left", left), ("right", right)):
-        of_pairs += [feature.of_rows(f"{side} {feature.name}", entities) for feature in of_entities[1:]]
+    of_pairs = []
+    for name, values, rows in extract(PAIR_GROUPS, batch, len(batch.pairs.left), settings.without).features:
+        ordered = np.arange(len(heads)) if rows is None else (2 * rows[:, None] + [0, 1]).ravel()
+        of_pairs.append(Feature(name, both(np.repeat(values, 2), ordered % 2), ordered))
+    inside = [feature for feature in of_entities if feature.name.split()[0] in _OF_ARGUMENTS]
+    for side, entities in (("head", heads), ("tail", tails)):
+        of_pairs += [feature.of_rows(f"{side} {feature.name}", entities) for feature in inside]
     if settings.method == "omniscient":
         types, relations = gold_labels(batch)
-        is_related = relations != UNRELATED
-        of_entities.append(Feature("gold head", relations[is_related], batch.pairs.heads[is_related]))
-        of_entities.append(Feature("gold tail", relations[is_related], batch.pairs.tails[is_related]))
-        of_pairs += [Feature("gold left", types[left]), Feature("gold right", types[right])]
-        of_pairs.append(Feature("gold types", both(types[left], types[right])))
+        related = np.flatnonzero(relations != UNRELATED)
+        of_entities.append(Feature("gold head", relations.ravel()[related], heads[related]))
+        of_entities.append(Feature("gold tail", relations.ravel()[related], tails[related]))
+        of_pairs.append(Feature("gold types", both(types[heads], types[tails])))
     return of_entities, of_pairs
