@@ -13,10 +13,10 @@ from er.features.batch import Batch
 from er.features.knowledge import Knowledge
 from er.folds import deal
 from er.gold import check_annotations, gold_labels, related_pairs
-from er.model import fit
 from er.schema import Schema
 from er.scores import Score, score_entities, score_relations
-from er.settings import Settings
+from er.settings import Folding, Settings
+from er.training import fit
 
 MEAN_F1, WHOLE_SENTENCES, ENTITY_F1, RELATION_F1 = "mean F1", "whole sentences", "entity F1", "strict relation F1"
 SUMMARY = (MEAN_F1, WHOLE_SENTENCES, ENTITY_F1, RELATION_F1)
@@ -58,12 +58,6 @@ class Crossvalidation:
         return fmean(leads), stdev(leads) * (1 / len(leads) + 1 / (len(self.shuffles[0]) - 1)) ** 0.5
 
 
-class Folding(NamedTuple):
-    folds: int = 5
-    shuffles: int = 3
-    copies_together: bool = False
-
-
 def crossvalidate(
     sentences: Sequence[Sentence],
     schema: Schema | None,
@@ -73,17 +67,14 @@ def crossvalidate(
     report: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, Crossvalidation]:
     """All rivals with the same seed get the same folds."""
-    folds, shuffles, copies_together = folding
+    folds, shuffles, copies_together = folding.folds, folding.shuffles, folding.copies_together
     check_annotations(sentences)
     schema = schema or Schema.read_off(sentences)
     gold_labels(Batch(sentences, schema, Knowledge()))  # So that any complaint comes once, and before the work.
     sentences = [canonical(sentence, schema) for sentence in sentences]
-    most = len({tuple(sentence.tokens) for sentence in sentences}) if copies_together else len(sentences)
-    if not 2 <= folds <= most or shuffles < 1:
-        raise InputError(
-            f"Cannot make {counted(shuffles, 'shuffle')} of {counted(folds, 'fold')} from {counted(most, 'sentence')}. "
-            "It takes one shuffle or more, two folds or more, and a sentence for each fold."
-        )
+    most = len({tuple(each.tokens) if copies_together else n for n, each in enumerate(sentences) if each.entities})
+    if folds > most:
+        raise InputError(f"{folds} folds are too many for {counted(most, 'sentence')} with entities. Lower --folds.")
     measured: dict[str, list[list[dict[Measure, float]]]] = {name: [[] for _ in range(shuffles)] for name in rivals}
     for done, (name, shuffle, fold) in enumerate(product(rivals, range(shuffles), range(folds))):
         report(done, len(rivals) * shuffles * folds)

@@ -1,6 +1,6 @@
-"""Train on annotated sentences, and predict the types and relations of given spans."""
+"""A trained model, which predicts the types and relations of given spans."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 
@@ -11,16 +11,15 @@ from er.annotations import Sentence
 from er.errors import InputError, some_of
 from er.features.batch import Batch
 from er.features.knowledge import Knowledge
-from er.gold import about, check_annotations, check_spans, gold_labels
+from er.gold import about, check_spans
 from er.inference.constraints import Constraint
 from er.inference.graph import Pairs, Scores
 from er.inference.solver import Decision, Solver
 from er.kernels import Array
-from er.learning import default, published
 from er.learning.opinions import Opinions, Outside, Scorer
 from er.predictions import Prediction, in_given_order, predictions
 from er.schema import Schema
-from er.settings import Settings
+from er.settings import TIME_LIMIT, Settings
 
 _BATCH_SIZE = 30_000
 """Entities and pairs, and a little for each token."""
@@ -48,7 +47,7 @@ class Model:
         *,
         entity_probabilities: Iterable[ArrayLike] | None = None,
         outside_weight: float = 0.5,
-        time_limit: float | None = None,
+        time_limit: float | None = TIME_LIMIT,
     ) -> list[Prediction]:
         """Only the spans of the given entities count: their labels, and any relations, are ignored."""
         solver = Solver(self.schema, time_limit)
@@ -62,7 +61,7 @@ class Model:
         *,
         entity_probabilities: ArrayLike | None = None,
         outside_weight: float = 0.5,
-        time_limit: float | None = None,
+        time_limit: float | None = TIME_LIMIT,
     ) -> Prediction:
         """`predict` for one sentence, under pins and constraints of your own."""
         given = list(self._checked([sentence], None if entity_probabilities is None else [entity_probabilities]))
@@ -111,38 +110,6 @@ class Model:
                 with about(sentence, number):
                     raise
             yield sentence, rows
-
-
-def fit(
-    sentences: Sequence[Sentence],
-    schema: Schema | None = None,
-    settings: Settings = Settings(),  # noqa: B008  It is frozen.
-    knowledge: Knowledge = Knowledge(),  # noqa: B008
-    report: Callable[[int, int], None] = lambda done, total: None,
-) -> Model:
-    """Without a schema, it is read off the sentences."""
-    check_annotations(sentences)
-    if unknown := [name for name in settings.without if name not in feature_groups(settings)]:
-        raise InputError(
-            f'The method "{settings.method}" has no feature group "{unknown[0]}". '
-            f"It has: {some_of(feature_groups(settings), 30)}."
-        )
-    found = Schema.read_off(sentences)
-    batch = Batch(sentences, schema or found, knowledge)
-    return Model(batch.schema, settings, knowledge, _kind(settings).train(batch, gold_labels(batch), settings, report))
-
-
-def scorer_of_arrays(arrays: Mapping[str, Array], settings: Settings) -> Scorer:
-    """Undo `Scorer.arrays`."""
-    return _kind(settings).of_arrays(arrays, settings)
-
-
-def feature_groups(settings: Settings) -> list[str]:
-    return default.GROUPS if settings.method == "default" else published.GROUPS
-
-
-def _kind(settings: Settings) -> type[default.DefaultScorer | published.PublishedScorer]:
-    return default.DefaultScorer if settings.method == "default" else published.PublishedScorer
 
 
 def _batches(given: Iterable[_Given]) -> Iterator[list[_Given]]:

@@ -40,7 +40,9 @@ class DefaultScorer:
     threshold: float
 
     @classmethod
-    def train(cls, batch: Batch, gold: Labels, settings: Settings, report: Callable[[int, int], None]) -> "DefaultScorer":
+    def train(
+        cls, batch: Batch, gold: Labels, settings: Settings, report: Callable[[int, int], None]
+    ) -> "DefaultScorer":
         random, steps = np.random.default_rng(settings.seed), iter(range(2 * FOLDS))
         folds = deal(batch.sentences, FOLDS, settings.seed, copies_together=True)[batch.sentence]
 

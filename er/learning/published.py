@@ -34,12 +34,16 @@ class PublishedScorer:
     pair_weights: Array
 
     @classmethod
-    def train(cls, batch: Batch, gold: Labels, settings: Settings, report: Callable[[int, int], None]) -> "PublishedScorer":
+    def train(
+        cls, batch: Batch, gold: Labels, settings: Settings, report: Callable[[int, int], None]
+    ) -> "PublishedScorer":
         of_entities, of_pairs = _features(batch, settings)
         entity_columns, pair_columns = Columns.seen_in(of_entities), Columns.seen_in(of_pairs)
         entity_rows, pair_rows = entity_columns.rows(of_entities), pair_columns.rows(of_pairs)
         entities = Perceptrons(entity_rows, gold.types, len(entity_columns.keys), len(batch.schema.entities))
-        pairs = Perceptrons(pair_rows, gold.relations.ravel(), len(pair_columns.keys), len(batch.schema.relation_labels))
+        pairs = Perceptrons(
+            pair_rows, gold.relations.ravel(), len(pair_columns.keys), len(batch.schema.relation_labels)
+        )
         random, solver = np.random.default_rng(settings.seed), Solver(batch.schema)
         for epoch in range(EPOCHS):
             report(epoch, EPOCHS)

@@ -1,0 +1,15 @@
+from .annotations import Entity as Entity
+from .annotations import Relation as Relation
+from .annotations import Sentence as Sentence
+from .features.knowledge import Knowledge as Knowledge
+from .inference.constraints import Constraint as Constraint
+from .inference.constraints import pin as pin
+from .inference.solutions import Inference as Inference
+from .inference.solutions import Solution as Solution
+from .model import Model as Model
+from .predictions import Prediction as Prediction
+from .schema import NOT_AN_ENTITY as NOT_AN_ENTITY
+from .schema import RelationType as RelationType
+from .schema import Schema as Schema
+from .settings import Settings as Settings
+from .training import fit as fit

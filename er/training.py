@@ -1,0 +1,63 @@
+"""Train any of the methods on annotated sentences."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from er.annotations import Sentence
+from er.errors import InputError, some_of
+from er.features.batch import Batch
+from er.features.knowledge import Knowledge
+from er.gold import check_annotations, gold_labels
+from er.kernels import Array
+from er.learning import default, published
+from er.learning.opinions import Scorer
+from er.model import Model
+from er.schema import Schema
+from er.settings import Settings
+
+
+def fit(
+    sentences: Sequence[Sentence],
+    schema: Schema | None = None,
+    settings: Settings = Settings(),  # noqa: B008  It is frozen.
+    knowledge: Knowledge = Knowledge(),  # noqa: B008
+    report: Callable[[int, int], None] = lambda done, total: None,
+) -> Model:
+    """Without a schema, it is read off the sentences."""
+    check_annotations(sentences)
+    if unknown := [name for name in settings.without if name not in feature_groups(settings.method)]:
+        raise InputError(
+            f'The method "{settings.method}" has no feature group "{unknown[0]}". '
+            f"It has: {some_of(feature_groups(settings.method), 30)}."
+        )
+    found = Schema.read_off(sentences)
+    batch = Batch(sentences, schema or found, knowledge)
+    return Model(batch.schema, settings, knowledge, _kind(settings).train(batch, gold_labels(batch), settings, report))
+
+
+def scorer_of_arrays(arrays: Mapping[str, Array], settings: Settings) -> Scorer:
+    """Undo `Scorer.arrays`."""
+    return _kind(settings).of_arrays(arrays, settings)
+
+
+def feature_groups(method: str) -> list[str]:
+    return default.GROUPS if method == "default" else published.GROUPS
+
+
+def groups_in_use(
+    settings: Settings, sentences: Sequence[Sentence], schema: Schema | None, knowledge: Knowledge
+) -> list[str]:
+    """Those that are switched on, and have something to see."""
+    needs = {
+        "tags-": any(sentence.pos for sentence in sentences),
+        "word-": knowledge.words is not None,
+        "gazetteers": bool(knowledge.gazetteers),
+        "related-words": schema is not None and any(relation.words for relation in schema.relations),
+    }
+    idle = tuple(prefix for prefix, is_met in needs.items() if not is_met)
+    return [
+        name for name in feature_groups(settings.method) if not name.startswith(idle) and name not in settings.without
+    ]
+
+
+def _kind(settings: Settings) -> type[default.DefaultScorer | published.PublishedScorer]:
+    return default.DefaultScorer if settings.method == "default" else published.PublishedScorer
