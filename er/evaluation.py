@@ -1,7 +1,7 @@
 """The report's measures, by cross-validation."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from statistics import fmean, stdev
@@ -15,7 +15,7 @@ from er.folds import deal
 from er.gold import check_annotations, gold_labels, related_pairs
 from er.schema import Schema
 from er.scores import Score, score_entities, score_relations
-from er.settings import Folding, Settings
+from er.settings import Folding, Report, Settings
 from er.training import fit
 
 MEAN_F1, WHOLE_SENTENCES, ENTITY_F1, RELATION_F1 = "mean F1", "whole sentences", "entity F1", "strict relation F1"
@@ -64,7 +64,7 @@ def crossvalidate(
     rivals: Mapping[str, Settings],
     knowledge: Knowledge,
     folding: Folding,
-    report: Callable[[int, int], None] = lambda done, total: None,
+    report: Report = lambda done, total: None,
 ) -> dict[str, Crossvalidation]:
     """All rivals with the same seed get the same folds."""
     folds, shuffles, copies_together = folding.folds, folding.shuffles, folding.copies_together

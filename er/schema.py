@@ -42,7 +42,7 @@ class RelationType:
 
 
 class Signatures(NamedTuple):
-    """Each relation with each pair of types that it allows, by number: signature k is `relation[k](head[k], tail[k])`."""
+    """Each relation with each pair of types that it allows: signature k is `relation[k](head[k], tail[k])`."""
 
     relation: Array
     head: Array

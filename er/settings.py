@@ -1,6 +1,6 @@
 """What a user may choose about training. It loads no heavy library, so that the command's help can quote it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from er.errors import InputError, some_of
@@ -10,6 +10,9 @@ OBJECTIVES = ("softmax", "log-softmax")
 WITH_OBJECTIVE = ("inference", "joint")
 TIME_LIMIT = 10.0
 """The seconds that prediction gives the solver for one connected component."""
+
+Report = Callable[[int, int], None]
+"""Long work calls it with the steps that are done, and the steps in all."""
 
 
 @dataclass(frozen=True)

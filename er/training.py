@@ -1,6 +1,6 @@
 """Train any of the methods on annotated sentences."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from er.annotations import Sentence
 from er.errors import InputError, some_of
@@ -12,7 +12,7 @@ from er.learning import default, published
 from er.learning.opinions import Scorer
 from er.model import Model
 from er.schema import Schema
-from er.settings import Settings
+from er.settings import Report, Settings
 
 
 def fit(
@@ -20,7 +20,7 @@ def fit(
     schema: Schema | None = None,
     settings: Settings = Settings(),  # noqa: B008  It is frozen.
     knowledge: Knowledge = Knowledge(),  # noqa: B008
-    report: Callable[[int, int], None] = lambda done, total: None,
+    report: Report = lambda done, total: None,
 ) -> Model:
     """Without a schema, it is read off the sentences."""
     check_annotations(sentences)
@@ -54,9 +54,8 @@ def groups_in_use(
         "related-words": schema is not None and any(relation.words for relation in schema.relations),
     }
     idle = tuple(prefix for prefix, is_met in needs.items() if not is_met)
-    return [
-        name for name in feature_groups(settings.method) if not name.startswith(idle) and name not in settings.without
-    ]
+    switched_on = (name for name in feature_groups(settings.method) if name not in settings.without)
+    return [name for name in switched_on if not name.startswith(idle)]
 
 
 def _kind(settings: Settings) -> type[default.DefaultScorer | published.PublishedScorer]:

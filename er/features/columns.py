@@ -71,8 +71,8 @@ def add_rows(starts: Array, columns: Array, weights: Array, sums: Array) -> None
 
 
 @kernel
-def _slot(table: Array, key: int) -> int:
-    slot = (key >> 32) & (len(table) - 1)
+def _slot(table: Array, key: int | np.int64) -> int:
+    slot = int(key >> 32) & (len(table) - 1)
     while table[slot, 1] != _EMPTY and table[slot, 0] != key:
         slot = (slot + 1) & (len(table) - 1)
     return slot

@@ -29,9 +29,7 @@ class Masked:
         self._kept, place = np.flatnonzero(is_kept), np.cumsum(is_kept) - 1
         self._entities = place[batch.starts]
         self.left, self.right = (self._entities[side] for side in batch.pairs)
-        self.first, self.end = (
-            place[bound[batch.pairs.left]] for bound in (batch.sentence_starts, batch.sentence_ends)
-        )
+        self.first, self.end = (place[at[batch.pairs.left]] for at in (batch.sentence_starts, batch.sentence_ends))
         self.gap = self.left + 1, np.minimum(self.right, self.left + 1 + _MOST_BETWEEN)
         self.words, self.stems = self.mask(batch.spelling.lower), self.mask(batch.spelling.stem)
         self.bigrams = with_previous(self.words)

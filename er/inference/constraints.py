@@ -52,7 +52,7 @@ class Constraint:
                 raise InputError(f'The constraint "{self.name}" relates entity {choice[0]} to itself.')
             for entity in (entity for entity in choice[:-1] if entity not in range(count)):
                 raise InputError(
-                    f'The constraint "{self.name}" names entity {entity!r}, but the sentence has {count}, counted from 0.'
+                    f'The constraint "{self.name}" names entity {entity!r}, but the sentence has {count}, from 0.'
                 )
         return {int(entity) for choice in self.weights for entity in choice[:-1]}
 

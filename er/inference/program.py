@@ -51,7 +51,7 @@ class Program:
         constraints: Sequence[Constraint] = (),
     ) -> None:
         self.schema, self.scores, self.entities, self.constraints = schema, scores, entities, constraints
-        self.width = scores.entities.shape[1]
+        self.width: int = scores.entities.shape[1]
         self._first_column = {entity: place * self.width for place, entity in enumerate(entities)}
         self.objective: list[float] = scores.entities[entities].ravel().tolist()
         self.links: list[Link] = []

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pyscipopt
+from pyscipopt.scip import LP, PY_SCIP_LPPARAM, PY_SCIP_PARAMSETTING, ExprCons, Model, quicksum
 
 from er.inference.program import Program, Row
 
@@ -24,7 +24,7 @@ class Relaxation:
     """One LP that is emptied and filled for each program, which takes a small part of the time of a new model."""
 
     def __init__(self) -> None:
-        self._lp = pyscipopt.LP(sense="maximize")
+        self._lp = LP(sense="maximize")
 
     def solve(self, program: Program, seconds: float) -> list[float] | None:
         """The optimum of the linear relaxation, if it is found in time and is integral."""
@@ -32,7 +32,7 @@ class Relaxation:
         if not seconds > 0 or not all(row.terms for row in rows):
             return None
         lp.clear()
-        lp.setRealParam(pyscipopt.SCIP_LPPARAM.LPTILIM, min(seconds, infinity))
+        lp.setRealParam(PY_SCIP_LPPARAM.LPTILIM, min(seconds, infinity))
         lp.addCols([[]] * count, program.objective, [0.0] * count, [1.0] * count)
         lower, upper = [max(row.lower, -infinity) for row in rows], [min(row.upper, infinity) for row in rows]
         lp.addRows([row.terms for row in rows], lower, upper)
@@ -47,9 +47,9 @@ def solve_integer(objective: Sequence[float], rows: Sequence[Row], seconds: floa
     model, variables = _model(objective, rows)
     model.setParam("limits/time", min(max(seconds, 0), model.infinity()))
     # On programs this small and tight, presolving and cuts take longer than the branching that they save.
-    model.setPresolve(pyscipopt.SCIP_PARAMSETTING.OFF)
-    model.setSeparating(pyscipopt.SCIP_PARAMSETTING.OFF)
-    model.setHeuristics(pyscipopt.SCIP_PARAMSETTING.FAST)
+    model.setPresolve(PY_SCIP_PARAMSETTING.OFF)
+    model.setSeparating(PY_SCIP_PARAMSETTING.OFF)
+    model.setHeuristics(PY_SCIP_PARAMSETTING.FAST)
     model.optimize()
     status = model.getStatus()
     if status == "userinterrupt":
@@ -77,14 +77,14 @@ def lp_text(program: Program) -> str:
 def _model(
     objective: Sequence[float], rows: Sequence[Row], names: Sequence[str] = (), row_names: Sequence[str] = ()
 ) -> tuple[Any, list[Any]]:
-    model = pyscipopt.Model("sentence")
+    model = Model("sentence")
     model.hideOutput()
     model.setMaximize()
     variables = [model.addVar(_name("x", n, names), vtype="B", obj=score) for n, score in enumerate(objective)]
     for number, (terms, lower, upper) in enumerate(rows):
-        total = pyscipopt.quicksum(weight * variables[column] for column, weight in terms)
+        total = quicksum(weight * variables[column] for column, weight in terms)
         bounds = (bound if math.isfinite(bound) else None for bound in (lower, upper))
-        model.addCons(pyscipopt.scip.ExprCons(total, *bounds), _name("c", number, row_names))
+        model.addCons(ExprCons(total, *bounds), _name("c", number, row_names))
     return model, variables
 
 

@@ -27,8 +27,8 @@ def screen(scores: Scores, signatures: Signatures, is_named: Array) -> Screened:
     Where each entity and pair of a component can have its own best label, that is the optimum. The others are
     disputed. So are the entities that users' constraints name, which make one component.
     """
-    types, relations, *rest = _screen(*scores.pairs, scores.entities, scores.gains, is_named, *signatures)
-    return Screened(Labels(types, relations), *rest)
+    found = _screen(*scores.pairs, scores.entities, scores.gains, is_named, *signatures)
+    return Screened(Labels(*found[:2]), *found[2:])
 
 
 @kernel
@@ -106,8 +106,8 @@ def _disputed_components(parents: Array, in_conflict: Array, is_named: Array) ->
 
 
 @kernel
-def _root(parents: Array, entity: int) -> int:
+def _root(parents: Array, entity: int | np.intp) -> int:
     while parents[entity] != entity:
         parents[entity] = parents[parents[entity]]
         entity = parents[entity]
-    return entity
+    return int(entity)

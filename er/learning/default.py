@@ -5,7 +5,7 @@ it learns how far a context should sway doubtful types, as "born in" does. Each 
 each inner fold. What a member says of its held-out fold trains the next stage, and tunes the threshold.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,10 +21,11 @@ from er.kernels import Array
 from er.learning.network import Inputs, Network, Recipe, Task, train_network
 from er.learning.opinions import ByLabel, Opinions, Outside, log, softmax
 from er.learning.relation_task import relation_basis, relation_priors, relation_targets, tune_threshold
-from er.settings import Settings
+from er.settings import Report, Settings
 
 GROUPS = list({**entities.GROUPS, **pairs.GROUPS})
 FOLDS = 5
+LEAST = 1
 ENTITY_RECIPE = Recipe(hidden=32, epochs=15, rate=0.04, feature_dropout=0.5, smoothing=0.05)
 PAIR_RECIPE = Recipe(hidden=32, epochs=10, rate=0.04, feature_dropout=0.3, smoothing=0.0)
 _FEW_PAIRS = 2_000
@@ -40,9 +41,7 @@ class DefaultScorer:
     threshold: float
 
     @classmethod
-    def train(
-        cls, batch: Batch, gold: Labels, settings: Settings, report: Callable[[int, int], None]
-    ) -> "DefaultScorer":
+    def train(cls, batch: Batch, gold: Labels, settings: Settings, report: Report) -> "DefaultScorer":
         random, steps = np.random.default_rng(settings.seed), iter(range(2 * FOLDS))
         folds = deal(batch.sentences, FOLDS, settings.seed, copies_together=True)[batch.sentence]
 
@@ -58,7 +57,7 @@ class DefaultScorer:
 
         count, width = len(gold.types), len(batch.schema.entities)
         found = extract(entities.GROUPS, batch, count, settings.without)
-        entity_columns = Columns.seen_in(found.features)
+        entity_columns = Columns.seen_in(found.features, LEAST)
         no_priors, basis = np.zeros((count, 1, width), np.float32), np.eye(width, dtype=np.float32)
         task = Task(_inputs(found, entity_columns), len(entity_columns.keys), gold.types[:, None], no_priors, basis)
         entity_network, held_out = cross_fit(task, folds, ENTITY_RECIPE)

@@ -103,7 +103,8 @@ class _Dropout:
     """Masks are windows on one long random array, which is far quicker than drawing each afresh."""
 
     def __init__(self, share: float, random: np.random.Generator) -> None:
-        self._share, self._random, self._stock = share, random, np.zeros(1, np.float32)
+        self._share, self._random = share, random
+        self._stock: Array = np.zeros(1, np.float32)
 
     def mask(self, size: int) -> Array:
         if 2 * size > len(self._stock):

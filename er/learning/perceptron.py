@@ -13,10 +13,10 @@ MARGIN = 3.0
 class Perceptrons:
     """One for each label. A label of -1 is the last."""
 
-    def __init__(self, rows: Rows, gold: Array, features: int, labels: int) -> None:
+    def __init__(self, rows: Rows, gold: Array, labels: int) -> None:
         self._rows, self._gold = rows, gold % labels
         self._handicaps = np.eye(labels)[gold] * -MARGIN
-        self._weights = np.zeros((features, labels))
+        self._weights = np.zeros((rows.columns.max(initial=-1) + 1, labels))
         self._lag = np.zeros_like(self._weights)
         """Each update times the step at which it came, from which the average follows."""
         self._steps = 0

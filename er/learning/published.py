@@ -1,6 +1,6 @@
 """The report's methods: `local`, `inference`, `joint`, and its baselines `belief` and `omniscient`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +18,7 @@ from er.kernels import Array
 from er.learning.opinions import ByLabel, Opinions, Outside, log, softmax
 from er.learning.perceptron import Perceptrons
 from er.schema import UNRELATED
-from er.settings import Settings
+from er.settings import Report, Settings
 
 GROUPS = [*ENTITY_GROUPS, *PAIR_GROUPS]
 EPOCHS = 20
@@ -34,16 +34,12 @@ class PublishedScorer:
     pair_weights: Array
 
     @classmethod
-    def train(
-        cls, batch: Batch, gold: Labels, settings: Settings, report: Callable[[int, int], None]
-    ) -> "PublishedScorer":
+    def train(cls, batch: Batch, gold: Labels, settings: Settings, report: Report) -> "PublishedScorer":
         of_entities, of_pairs = _features(batch, settings)
         entity_columns, pair_columns = Columns.seen_in(of_entities), Columns.seen_in(of_pairs)
         entity_rows, pair_rows = entity_columns.rows(of_entities), pair_columns.rows(of_pairs)
-        entities = Perceptrons(entity_rows, gold.types, len(entity_columns.keys), len(batch.schema.entities))
-        pairs = Perceptrons(
-            pair_rows, gold.relations.ravel(), len(pair_columns.keys), len(batch.schema.relation_labels)
-        )
+        entities = Perceptrons(entity_rows, gold.types, len(batch.schema.entities))
+        pairs = Perceptrons(pair_rows, gold.relations.ravel(), len(batch.schema.relation_labels))
         random, solver = np.random.default_rng(settings.seed), Solver(batch.schema)
         for epoch in range(EPOCHS):
             report(epoch, EPOCHS)
