@@ -67,23 +67,24 @@ class Model:
         given = list(self._checked([sentence], None if entity_probabilities is None else [entity_probabilities]))
         return self._predict(given, outside_weight, Solver(self.schema, time_limit), constraints)[0]
 
-    def lp_text(self, sentence: Sentence, constraints: Sequence[Constraint] = ()) -> str:
-        """The integer program that `decide` solves, as an `.lp` file holds it."""
+    def scores(self, sentence: Sentence, constraints: Sequence[Constraint] = ()) -> tuple[Array, Array]:
+        """What `decide` maximises, as `Inference` takes it."""
         _, pairs, opinions = self._opinions(list(self._checked([sentence], None)), 0, constraints)
-        return Solver(self.schema).lp_text(self._scores(pairs, opinions), constraints)
+        entities, by_pair = opinions.objective
+        relations = np.zeros((len(entities), len(entities), by_pair.shape[2]))
+        relations[pairs.heads, pairs.tails] = by_pair
+        return entities, relations
 
     def _predict(
         self, given: Sequence[_Given], weight: float, solver: Solver, constraints: Sequence[Constraint]
     ) -> list[Prediction]:
         batch, pairs, opinions = self._opinions(given, weight, constraints)
         if self.settings.is_constrained:
-            return predictions(batch, pairs, opinions, solver.decide(self._scores(pairs, opinions), constraints))
+            scores = Scores.of(pairs, *opinions.objective, self.schema.signatures.relation)
+            return predictions(batch, pairs, opinions, solver.decide(scores, constraints))
         if constraints:
             raise InputError(f'The method "{self.settings.method}" has no inference, so it takes no constraints.')
         return predictions(batch, pairs, opinions, Decision(opinions.local, []))
-
-    def _scores(self, pairs: Pairs, opinions: Opinions) -> Scores:
-        return Scores.of(pairs, *opinions.objective, self.schema.signatures.relation)
 
     def _opinions(
         self, given: Sequence[_Given], weight: float, constraints: Sequence[Constraint]

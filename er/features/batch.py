@@ -78,12 +78,12 @@ class Batch:
     @cached_property
     def described_words(self) -> Description:
         """The padding has a vector of zeros."""
-        classes, vectors = self._described(self.words)
-        return Description(classes, vectors * (np.arange(len(vectors)) > 0)[:, None])
+        classes, vectors = self.knowledge.describer.describe_words(self.words)
+        return Description(classes, vectors.astype(np.float32) * (np.arange(len(vectors)) > 0)[:, None])
 
     @cached_property
     def described_names(self) -> Description:
-        return self._described(self.names[0])
+        return self.knowledge.describer.describe_names(self.names[0])
 
     @cached_property
     def classes(self) -> Array:
@@ -108,12 +108,6 @@ class Batch:
         sums = rows.times(self.described_words.vectors)
         sums /= np.sqrt(np.einsum("ij,ij->i", sums, sums))[:, None] + 1e-6
         return sums
-
-    def _described(self, phrases: Sequence[str]) -> Description:
-        if self.knowledge.words is None:
-            return Description(np.zeros((len(phrases), 0), np.int64), np.zeros((len(phrases), 0), np.float32))
-        classes, vectors = self.knowledge.words.describe(phrases)
-        return Description(classes, np.ascontiguousarray(vectors, np.float32))
 
 
 def _numbered(sentences: Iterable[Sequence[str]]) -> tuple[list[str], Array]:

@@ -33,10 +33,12 @@ class Columns:
     keys: Array
 
     @classmethod
-    def seen_in(cls, features: Sequence[Feature], least: int = 1) -> "Columns":
+    def seen_in(cls, features: Sequence[Feature], least: int = 1, most: int | None = None) -> "Columns":
+        """The commonest of those that occur at least so often."""
         keys = [both(np.full(len(each.values), key_of(each.name)), each.values) for each in features]
         distinct, counts = np.unique(np.concatenate([np.zeros(0, np.int64), *keys]), return_counts=True)
-        return cls(distinct[counts >= least])
+        commonest = np.argsort(-counts, kind="stable")[:most]
+        return cls(distinct[commonest[counts[commonest] >= least]])
 
     def rows(self, features: Sequence[Feature]) -> Rows:
         """The first must have a value for each row. Unknown features are left out, and a repeat counts once."""

@@ -41,9 +41,9 @@ def surroundings(batch: Batch) -> Iterator[Feature]:
 
 def word_classes(batch: Batch) -> Iterator[Feature]:
     starts, ends = batch.starts, batch.ends
-    of_names = batch.described_names.classes[batch.names[1]]
+    for kind, classes in enumerate(batch.described_names.classes.T):
+        yield Feature(f"name {kind}", classes[batch.names[1]])
     for kind, classes in enumerate(batch.classes):
-        yield Feature(f"name {kind}", of_names[:, kind])
         yield bag(f"inside {kind}", classes, starts, ends)
         for place, positions in enumerate((starts - 1, starts, ends - 1, ends)):
             yield Feature(f"{place} {kind}", classes[positions])

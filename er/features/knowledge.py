@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from er.kernels import Array
 
 _NOT_COMPARED = re.compile(r"[\W_]+")
@@ -14,14 +16,24 @@ _NOT_COMPARED = re.compile(r"[\W_]+")
 
 class Description(NamedTuple):
     classes: Array
-    """For each phrase, a row of small whole numbers, such as its clusters. Negative where unknown."""
+    """For each word or name, a row of whole numbers, such as its clusters."""
     vectors: Array
-    """For each phrase, a row of about unit length. Zeros where unknown."""
+    """For each, a row of about unit length, with the most telling columns first. Zeros where unknown."""
 
 
 class WordFeatures(Protocol):
-    def describe(self, phrases: Sequence[str]) -> Description:
-        """A phrase is one token, or an entity's tokens with spaces between them."""
+    def describe_words(self, words: Sequence[str]) -> Description: ...
+
+    def describe_names(self, names: Sequence[str]) -> Description:
+        """A name is an entity's tokens with spaces between them."""
+
+
+class _Nothing:
+    def describe_words(self, words: Sequence[str]) -> Description:
+        return Description(np.zeros((len(words), 0), np.int64), np.zeros((len(words), 0), np.float32))
+
+    def describe_names(self, names: Sequence[str]) -> Description:
+        return self.describe_words(names)
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,10 @@ class Knowledge:
     words: WordFeatures | None = None
     gazetteers: Mapping[str, Iterable[str]] = field(default_factory=dict)
     """Lists of names, by what they list."""
+
+    @property
+    def describer(self) -> WordFeatures:
+        return self.words or _Nothing()
 
     @cached_property
     def lists_of(self) -> dict[str, list[str]]:

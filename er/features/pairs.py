@@ -15,7 +15,7 @@ _DISTANCES = np.array([1, 2, 3, 4, 5, 7, 10, 15, 22, 32])
 _MOST_BETWEEN = 40
 _LONGEST_PATH = 8
 _NEAR = 4
-_WORD_DIMENSIONS, _ARGUMENT_DIMENSIONS = 30, 48
+_WORD_DIMENSIONS = 30
 
 
 class Masked:
@@ -138,8 +138,8 @@ def word_vectors(text: Masked) -> Iterator[Array]:
     yield batch.mean_vectors(words, *text.gap)
     for positions in (text.left - 1, text.left + 1, text.right - 1, text.right + 1):
         yield batch.described_words.vectors[words[positions], :_WORD_DIMENSIONS]
-    yield own[left, :_ARGUMENT_DIMENSIONS]
-    yield own[right, :_ARGUMENT_DIMENSIONS]
+    yield own[left]
+    yield own[right]
 
 
 def _bucket(counts: Array) -> Array:

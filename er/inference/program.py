@@ -52,7 +52,7 @@ class Program:
     ) -> None:
         self.schema, self.scores, self.entities, self.constraints = schema, scores, entities, constraints
         self.width: int = scores.entities.shape[1]
-        self._first_column = {entity: place * self.width for place, entity in enumerate(entities)}
+        self._first_column: dict[int, int] = {entity: place * self.width for place, entity in enumerate(entities)}
         self.objective: list[float] = scores.entities[entities].ravel().tolist()
         self.links: list[Link] = []
         self._columns: dict[Candidate, int] = {}

@@ -25,10 +25,9 @@ from er.settings import Report, Settings
 
 GROUPS = list({**entities.GROUPS, **pairs.GROUPS})
 FOLDS = 5
-LEAST = 1
 ENTITY_RECIPE = Recipe(hidden=32, epochs=15, rate=0.04, feature_dropout=0.5, smoothing=0.05)
-PAIR_RECIPE = Recipe(hidden=32, epochs=10, rate=0.04, feature_dropout=0.3, smoothing=0.0)
-_FEW_PAIRS = 2_000
+PAIR_RECIPE = Recipe(hidden=32, epochs=12, rate=0.04, feature_dropout=0.4, smoothing=0.0)
+_FEW_ROWS, _MOST_FEATURES = 1_000, 200_000
 
 
 @dataclass(frozen=True)
@@ -57,14 +56,14 @@ class DefaultScorer:
 
         count, width = len(gold.types), len(batch.schema.entities)
         found = extract(entities.GROUPS, batch, count, settings.without)
-        entity_columns = Columns.seen_in(found.features, LEAST)
+        entity_columns = _columns(found, least=2)
         no_priors, basis = np.zeros((count, 1, width), np.float32), np.eye(width, dtype=np.float32)
         task = Task(_inputs(found, entity_columns), len(entity_columns.keys), gold.types[:, None], no_priors, basis)
         entity_network, held_out = cross_fit(task, folds, ENTITY_RECIPE)
         types = softmax(held_out)
 
         found = _pair_features(batch, types, settings)
-        pair_columns = Columns.seen_in(found.features, least=3 if len(gold.relations) > _FEW_PAIRS else 1)
+        pair_columns = _columns(found, least=3)
         aims = relation_targets(batch, gold), relation_priors(batch, types), relation_basis(batch.schema)
         task = Task(_inputs(found, pair_columns), len(pair_columns.keys), *aims)
         pair_network, held_out = cross_fit(task, folds[batch.pairs.left], PAIR_RECIPE)
@@ -73,16 +72,16 @@ class DefaultScorer:
 
     @classmethod
     def of_arrays(cls, arrays: Mapping[str, Array], settings: Settings) -> "DefaultScorer":
-        entity, pair = (Network(*(arrays[f"{kind}_{part}"] for part in Network._fields)) for kind in ("entity", "pair"))
+        entity, pair = (Network.of_arrays(arrays, kind) for kind in ("entity", "pair"))
         threshold = float(arrays["threshold"])
         return cls(settings, Columns(arrays["entity_keys"]), entity, Columns(arrays["pair_keys"]), pair, threshold)
 
     def arrays(self) -> dict[str, Array]:
         return {
             "entity_keys": self.entity_columns.keys,
-            **{f"entity_{part}": array for part, array in self.entity_network._asdict().items()},
+            **self.entity_network.arrays("entity"),
             "pair_keys": self.pair_columns.keys,
-            **{f"pair_{part}": array for part, array in self.pair_network._asdict().items()},
+            **self.pair_network.arrays("pair"),
             "threshold": np.array(self.threshold),
         }
 
@@ -105,6 +104,11 @@ class DefaultScorer:
 def _pair_features(batch: Batch, types: Array, settings: Settings) -> Extracted:
     if_an_entity = softmax(log(types[:, : len(batch.schema.entities)]))
     return extract(pairs.GROUPS, pairs.Masked(batch, if_an_entity), len(batch.pairs.left), settings.without)
+
+
+def _columns(found: Extracted, least: int) -> Columns:
+    """Rare features only take room, unless the data is so small that most are rare."""
+    return Columns.seen_in(found.features, least if len(found.numbers) > _FEW_ROWS else 1, _MOST_FEATURES)
 
 
 def _inputs(found: Extracted, columns: Columns) -> Inputs:

@@ -1,6 +1,6 @@
 """A classifier with one hidden layer over sparse features and real numbers, trained for likelihood by AdaGrad."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from er.learning.opinions import softmax
 _BATCH = 64
 _LEAST_STEPS, _MOST_STEPS = 200, 12_000
 _FIRST_SQUARES = 0.1
-_NUMBER_DROPOUT, _HIDDEN_DROPOUT = 0.2, 0.3
+_NUMBER_DROPOUT, _HIDDEN_DROPOUT = 0.2, 0.15
 
 
 class Inputs(NamedTuple):
@@ -51,7 +51,15 @@ class Network(NamedTuple):
     def mean_of(cls, members: Sequence["Network"]) -> "Network":
         """Side by side, they make one wide network whose scores are the mean of theirs."""
         sparse, dense, output, bias = zip(*members, strict=True)
-        return cls(np.hstack(sparse), np.hstack(dense), np.vstack(output) / len(members), np.mean(bias, axis=0))
+        parts = np.hstack(sparse), np.hstack(dense), np.vstack(output) / len(members), np.mean(bias, axis=0)
+        return cls.of_arrays(cls(*parts).arrays("mean"), "mean")  # Rounded now, so that saving changes nothing.
+
+    @classmethod
+    def of_arrays(cls, arrays: Mapping[str, Array], name: str) -> "Network":
+        return cls(*(arrays[f"{name}_{part}"].astype(np.float32) for part in cls._fields))
+
+    def arrays(self, name: str) -> dict[str, Array]:
+        return {f"{name}_{part}": array.astype(np.float16) for part, array in self._asdict().items()}
 
     def scores(self, inputs: Inputs) -> Array:
         hidden = inputs.rows.times(self.sparse)
