@@ -39,6 +39,8 @@ def check_spans(sentence: Sentence) -> None:
 
 def check_annotations(sentences: Sequence[Sentence]) -> None:
     """All that can be checked without a schema."""
+    if not any(sentence.entities or sentence.relations for sentence in sentences):
+        raise InputError("The labelled data has no entities, so there is nothing to learn from.")
     for number, sentence in enumerate(sentences):
         with about(sentence, number):
             check_spans(sentence)
@@ -72,7 +74,7 @@ def gold_labels(batch: Batch) -> Labels:
 def related_pairs(sentence: Sentence, schema: Schema) -> tuple[Related, bool]:
     """Raises an error if they break the schema. Also tells whether a second label or a loop was passed over."""
     types = [schema.entity_labels[schema.entity_number(entity.label)] for entity in sentence.entities]
-    if NOT_AN_ENTITY in types and not any(entity.confidence for entity in sentence.entities):
+    if NOT_AN_ENTITY in types:
         raise InputError(f'"{NOT_AN_ENTITY}" is no type to learn. Remove the span, or rename its label.')
     related: Related = {}
     has_extra = False

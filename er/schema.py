@@ -84,8 +84,6 @@ class Schema:
             types.update(labels)
             for head, tail, label, _ in sentence.relations:
                 arguments.setdefault(label, set()).add((labels[head], labels[tail]))
-        if not types:
-            raise InputError("The labelled data has no entities, so there is nothing to learn from.")
         unrelated = sorted(filter(_MEANS_UNRELATED.fullmatch, arguments)) or ["none"]
         relations = [RelationType(name, sorted(arguments[name])) for name in sorted(arguments) if name not in unrelated]
         return cls(sorted(types), relations, unrelated[0])

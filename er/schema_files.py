@@ -58,7 +58,7 @@ def _relation(name: str, fields: Any) -> RelationType:
     given = fields["arguments"]
     pairs = [given] if given and isinstance(given[0], str) else given
     arguments = [_names(pair, place, example, count=2) for pair in pairs]
-    words = _names(fields.get("words", []), place, _RELATION["words"][1])
+    words = tuple(_names(fields.get("words", []), place, _RELATION["words"][1]))
     return RelationType(name, **{**fields, "arguments": [(head, tail) for head, tail in arguments], "words": words})
 
 

@@ -29,8 +29,7 @@ def fit(
             f'The method "{settings.method}" has no feature group "{unknown[0]}". '
             f"It has: {some_of(feature_groups(settings.method), 30)}."
         )
-    found = Schema.read_off(sentences)
-    batch = Batch(sentences, schema or found, knowledge)
+    batch = Batch(sentences, schema or Schema.read_off(sentences), knowledge)
     return Model(batch.schema, settings, knowledge, _kind(settings).train(batch, gold_labels(batch), settings, report))
 
 

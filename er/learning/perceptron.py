@@ -5,8 +5,9 @@ import numpy as np
 from er.features.columns import Rows, add_rows
 from er.kernels import Array, kernel
 
-LEARNING_RATE = 0.1
-MARGIN = 3.0
+LEARNING_RATE = 0.125
+"""It sets how sharp the softmax is. A power of two keeps the sums exact, so ties fall alike on every machine."""
+MARGIN = 4.0
 """In training, the gold label has to win by this much."""
 
 

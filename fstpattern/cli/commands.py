@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option, Typer, echo
 
 import fstpattern
-from fstpattern.cli import labelled
+from fstpattern.cli import labelled, relations
 from fstpattern.cli.options import Encoding, IdField, Jobs, RunArgument, TextArgument, TextField, paper_option
 from fstpattern.cli.printing import print_absence, print_explanations, print_lists
 from fstpattern.cli.terminal import one_line, progress_bar
@@ -19,6 +19,7 @@ from fstpattern.text.locations import Location
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(labelled.app)
+app.add_typer(relations.app, name="relations")
 
 _SOURCE = "RUN_OR_FST_OR_PATTERNS"
 _SOURCE_HELP = "A run folder, an OpenFst file, a pattern file, or built-in patterns such as organisations."

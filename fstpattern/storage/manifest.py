@@ -25,6 +25,7 @@ class Format:
 
 RUN = Format("run", "run.json", version=2)
 INDEX = Format("index", "index.json", version=1)
+RELATION_MODEL = Format("relation model", "relations.json", version=1)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,60 @@
+"""What a user names, as `er` takes it: sentences, a schema, gazetteers and word features."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from er.annotations import Sentence
+from er.features.knowledge import Knowledge
+from er.schema import Schema
+from er.schema_files import parse_schema
+from er.settings import Settings
+from fstpattern.api.indexing import index_in
+from fstpattern.api.name_lists import Lists, read_lists
+from fstpattern.api.run import StrPath
+from fstpattern.api.word_features import CorpusFeatures
+from fstpattern.automata.built_in import built_in_files
+from fstpattern.corpus.corpus import Corpus
+from fstpattern.errors import InputError, some_of, warn
+from fstpattern.formats.aligning import sentences_of, with_tokens
+from fstpattern.formats.reading import Labelled, read_labelled
+from fstpattern.progress import Progress
+from fstpattern.storage.decoding import read_text
+from fstpattern.tagger.class_learning import learn_word_classes
+
+Annotated = Labelled | Iterable[Sentence]
+
+
+def load_schema(schema: Schema | StrPath, encoding: str = "utf-8") -> Schema:
+    """From a file, or by the name of a built-in one."""
+    if isinstance(schema, Schema):
+        return schema
+    path, built_in = Path(schema), built_in_files(".schema")
+    if not path.is_file() and str(schema) in built_in:
+        return parse_schema(read_text(built_in[str(schema)]), str(schema))
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. Built-in schemas: {some_of(built_in)}.")
+    return parse_schema(read_text(path, encoding), str(path))
+
+
+def read_sentences(labelled: Annotated, encoding: str = "utf-8") -> list[Sentence]:
+    items: list = [labelled] if isinstance(labelled, str | os.PathLike) else list(labelled)  # type: ignore[type-arg]
+    if not all(isinstance(item, Sentence) for item in items):
+        items = [each for document in with_tokens(read_labelled(items, encoding)) for each in sentences_of(document)]
+    if any(sentence.entities for sentence in items) and not any(sentence.relations for sentence in items):
+        warn("The labelled data has no relations, so the model will learn entity types alone.")
+    return items
+
+
+def knowledge_of(
+    corpus: StrPath | None, lists: Lists | None, users: Sequence[Settings], encoding: str, progress: Progress
+) -> Knowledge:
+    """Word classes take seconds to learn, so everything else is checked first."""
+    gazetteers = {} if lists is None else read_lists(lists, encoding)
+    if corpus is None:
+        return Knowledge(None, gazetteers)
+    if all(settings.method != "default" for settings in users):
+        raise InputError("Only the default method uses a corpus. The report's methods take --lists.")
+    if not (index := index_in(corpus)):
+        raise InputError(f"{os.fspath(corpus)}: this is no index. Make one with: fstpattern index TEXT -o INDEX")
+    return Knowledge(CorpusFeatures(learn_word_classes(Corpus(index, None, progress))), gazetteers)

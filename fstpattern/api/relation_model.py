@@ -1,0 +1,119 @@
+"""A model of entity types and relations: train it, use it on any labelled format, save it and load it."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from er.annotations import Relation, Sentence
+from er.inference.constraints import Constraint
+from er.inference.solutions import Inference
+from er.model import Model
+from er.predictions import Prediction
+from er.schema import Schema
+from er.settings import TIME_LIMIT, Settings
+from er.training import fit
+from fstpattern.api.name_lists import Lists
+from fstpattern.api.relation_folder import read_model, write_model
+from fstpattern.api.relation_inputs import Annotated, knowledge_of, load_schema, read_sentences
+from fstpattern.api.run import StrPath
+from fstpattern.errors import InputError, counted, some_of, warn
+from fstpattern.formats.aligning import entities_in, sentences_of, with_tokens
+from fstpattern.formats.document import Document
+from fstpattern.formats.reading import Labelled, Reading, read_labelled
+from fstpattern.progress import Progress, silent
+from fstpattern.storage.atomic import new_file
+
+_DOCUMENTS_AT_ONCE = 2_000
+
+
+@dataclass(frozen=True, repr=False)
+class RelationModel(Model):
+    """`predict` and `decide` take sentences, and `annotate` takes files or documents."""
+
+    @classmethod
+    def fit(
+        cls,
+        labelled: Annotated,
+        *,
+        method: str = Settings.method,
+        schema: Schema | StrPath | None = None,
+        corpus: StrPath | None = None,
+        lists: Lists | None = None,
+        objective: str = Settings.objective,
+        without: Sequence[str] = (),
+        seed: int = Settings.seed,
+        encoding: str = "utf-8",
+        progress: Progress = silent,
+    ) -> "RelationModel":
+        """`schema` is a file or a built-in name; without one, it is read off the data. `corpus` is an index."""
+        settings = Settings(method, objective, without, seed)
+        if method == "omniscient":
+            raise InputError('The method "omniscient" looks at the gold labels, so it is for crossval only.')
+        chosen = None if schema is None else load_schema(schema, encoding)
+        sentences = read_sentences(labelled, encoding)
+        knowledge = knowledge_of(corpus, lists, [settings], encoding, progress)
+        return cls(**vars(fit(sentences, chosen, settings, knowledge, partial(progress, "Training"))))
+
+    @classmethod
+    def load(cls, folder: StrPath) -> "RelationModel":
+        return cls(**vars(read_model(Path(folder))))
+
+    def save(self, folder: StrPath) -> None:
+        """The folder holds all that the model needs. It is written whole or not at all."""
+        write_model(Path(folder), self)
+
+    def annotate(
+        self,
+        labelled: Labelled,
+        *,
+        time_limit: float | None = TIME_LIMIT,
+        encoding: str = "utf-8",
+        progress: Progress = silent,
+    ) -> Reading:
+        """Yield each document with its spans in their order, and with predicted types and relations for any given."""
+        documents = read_labelled(labelled, encoding)
+        split = with_tokens(documents, keep_relations=False)
+        return Reading(self._annotated(split, time_limit, progress), documents.locations)
+
+    def write_lp(self, path: StrPath, sentence: Sentence, constraints: Sequence[Constraint] = ()) -> None:
+        """Write the sentence's whole integer program, for any solver to read."""
+        text = Inference(self.schema).lp_text(*self.scores(sentence, constraints), constraints)
+        with new_file(Path(path)) as draft:
+            draft.write_text(text, "ascii")
+
+    def __repr__(self) -> str:
+        types, relations = some_of(self.schema.entities), some_of(self.schema.relation_labels[:-1])
+        return f"<RelationModel ({self.settings.method}): {types}; {relations}>"
+
+    def _annotated(self, documents: Iterator[Document], limit: float | None, progress: Progress) -> Iterator[Document]:
+        done, unproved = 0, []
+        while some := list(islice(documents, _DOCUMENTS_AT_ONCE)):
+            sentences = [sentences_of(document) for document in some]
+            predicted = self.predict((each for own in sentences for each in own), time_limit=limit)
+            unproved += [each.id for each in predicted if not each.is_optimal]
+            in_turn = iter(predicted)
+            for document, own in zip(some, sentences, strict=True):
+                yield _with_predictions(document, islice(in_turn, len(own)))
+            progress("Predicting", done := done + len(some), None)
+        if unproved:
+            warn(
+                f"Time ran out in {counted(len(unproved), 'sentence')}, whose labels are valid but not proved optimal: "
+                f"{some_of(unproved, 5)}. Raise --time-limit."
+            )
+
+
+def _with_predictions(document: Document, sentences: Iterable[Prediction]) -> Document:
+    assert document.tokens is not None
+    ends = document.tokens.sentence_ends.tolist()
+    numbers_in: list[list[int]] = [[] for _ in ends]
+    for number, entity in enumerate(entities_in(document)):
+        numbers_in[bisect_right(ends, entity.start)].append(number)
+    spans, relations = list(document.spans), []
+    for numbers, sentence in zip(numbers_in, sentences, strict=True):
+        for number, entity in zip(numbers, sentence.entities, strict=True):
+            spans[number] = spans[number]._replace(label=entity.label, confidence=entity.confidence)
+        relations += [Relation(numbers[each.head], numbers[each.tail], *each[2:]) for each in sentence.relations]
+    return replace(document, spans=spans, relations=relations)

@@ -1,0 +1,138 @@
+"""The `relations` commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer, echo
+
+import fstpattern
+from er.settings import METHODS, TIME_LIMIT, Folding, Settings
+from fstpattern.cli.options import Encoding, LabelledArgument
+from fstpattern.cli.relation_tables import print_by_label, print_summary
+from fstpattern.cli.terminal import one_line, progress_bar
+from fstpattern.errors import counted, some_of
+from fstpattern.storage.atomic import check_replaceable
+from fstpattern.storage.manifest import RELATION_MODEL
+
+app = Typer(no_args_is_help=True, help="Decide the types of entities and the relations between them together.")
+
+_METHODS = "default, or one of the report's: local, inference, joint, belief"
+_FOLDING = "Folds"
+
+Method = Annotated[str, Option(help=f"{_METHODS}.")]
+SchemaFile = Annotated[
+    str | None, Option(metavar="FILE", help="A schema file, or report or conll04.", show_default="read off the data")
+]
+Corpus = Annotated[Path | None, Option(metavar="INDEX", help="Learn word classes from this index.")]
+Lists = Annotated[Path | None, Option("--lists", metavar="LISTS", help="Gazetteers: a run, or a folder of name lists.")]
+Objective = Annotated[str, Option(help="For inference and joint: softmax or log-softmax.")]
+Without = Annotated[list[str] | None, Option(metavar="GROUP", help="Switch a feature group off. Repeat it for more.")]
+Seed = Annotated[int, Option(help="For all that is random.")]
+Folds = Annotated[int, Option(help="How many parts the sentences are dealt into.", rich_help_panel=_FOLDING)]
+Shuffles = Annotated[int, Option(help="How many times they are dealt.", rich_help_panel=_FOLDING)]
+Together = Annotated[
+    bool, Option("--copies-together", help="Keep a sentence's copies in one fold.", rich_help_panel=_FOLDING)
+]
+
+
+@app.command(epilog="Example: fstpattern relations train train.json --corpus news.index -o model")
+def train(
+    labelled: LabelledArgument,
+    output: Annotated[Path, Option("--output", "-o", help="The model folder.")],
+    method: Method = Settings.method,
+    schema: SchemaFile = None,
+    corpus: Corpus = None,
+    lists: Lists = None,
+    objective: Objective = Settings.objective,
+    without: Without = None,
+    seed: Seed = Settings.seed,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Learn entity types and relations from annotated sentences."""
+    check_replaceable(output, RELATION_MODEL)
+    with progress_bar() as progress:
+        model = fstpattern.RelationModel.fit(
+            labelled, method=method, schema=schema, corpus=corpus, lists=lists, objective=objective,
+            without=_names(without), seed=seed, encoding=encoding, progress=progress,
+        )  # fmt: skip
+    model.save(output)
+    echo(one_line(f"Entity types: {some_of(model.schema.entities, 20)}"))
+    for relation in model.schema.relations:
+        echo(one_line(f"{relation.name}: {some_of(map(' to '.join, relation.allowed), 4)}"))
+    echo(f"Saved the model in {output}.")
+
+
+@app.command(epilog="Example: fstpattern relations predict model test.json -o predicted.json")
+def predict(
+    model: Annotated[Path, Argument(metavar="MODEL", help="A folder that relations train wrote.")],
+    labelled: Annotated[list[str], Argument(metavar="INPUT", help="Spans, in any format that convert reads.")],
+    output: Annotated[str, Option("--output", "-o", help="SpERT (.json), .jsonl, or a folder for brat.")] = "-",
+    time_limit: Annotated[float, Option(help="Seconds for the solver, for each group of entities.")] = TIME_LIMIT,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Give each span a type, and find the relations. Any types and relations in the input are ignored."""
+    loaded = fstpattern.RelationModel.load(model)
+    with progress_bar() as progress:
+        documents = loaded.annotate(labelled, time_limit=time_limit, encoding=encoding, progress=progress)
+        written = fstpattern.write_labelled(documents, output)
+    if output != "-":
+        found = f"{counted(written.spans, 'span')} and found {counted(written.relations, 'relation')}"
+        echo(f"Typed {found} in {counted(written.documents, 'document')}, and wrote {output}.")
+
+
+@app.command(epilog="Example: fstpattern relations crossval data.json --method local --method joint")
+def crossval(
+    labelled: LabelledArgument,
+    method: Annotated[
+        list[str] | None, Option(help=f"{_METHODS}, omniscient. Repeat it for more.", show_default="all")
+    ] = None,
+    schema: SchemaFile = None,
+    corpus: Corpus = None,
+    lists: Lists = None,
+    objective: Objective = Settings.objective,
+    without: Without = None,
+    folds: Folds = Folding.folds,
+    shuffles: Shuffles = Folding.shuffles,
+    copies_together: Together = False,
+    seed: Seed = Settings.seed,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Compare methods on the same folds, and print the report's tables."""
+    with progress_bar() as progress:
+        results = fstpattern.crossval(
+            labelled, methods=_names(method) or METHODS, schema=schema, corpus=corpus, lists=lists,
+            objective=objective, without=_names(without), folds=folds, shuffles=shuffles,
+            copies_together=copies_together, seed=seed, encoding=encoding, progress=progress,
+        )  # fmt: skip
+    print_by_label(results)
+    print_summary(results)
+
+
+@app.command(epilog="Example: fstpattern relations ablate data.json --method inference --lists names/")
+def ablate(
+    labelled: LabelledArgument,
+    method: Method = Settings.method,
+    schema: SchemaFile = None,
+    corpus: Corpus = None,
+    lists: Lists = None,
+    objective: Objective = Settings.objective,
+    without: Without = None,
+    folds: Folds = Folding.folds,
+    shuffles: Shuffles = 1,
+    copies_together: Together = False,
+    seed: Seed = Settings.seed,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Cross-validate a method with each feature group left out in turn."""
+    with progress_bar() as progress:
+        results = fstpattern.ablate(
+            labelled, method=method, schema=schema, corpus=corpus, lists=lists, objective=objective,
+            without=_names(without), folds=folds, shuffles=shuffles, copies_together=copies_together, seed=seed,
+            encoding=encoding, progress=progress,
+        )  # fmt: skip
+    print_summary(results)
+
+
+def _names(given: list[str] | None) -> list[str]:
+    """An option may be repeated, or hold several names with commas between them."""
+    return [name for each in given or () for name in each.replace(",", " ").split()]
