@@ -33,10 +33,14 @@ class Perceptrons:
         add_rows(self._rows.starts[start : end + 1], self._rows.columns, self._weights, sums)
         return sums
 
+    def step(self, start: int, end: int) -> bool:
+        """Begin a step of structured training on these rows, and tell whether each gold label wins by the margin."""
+        self._steps += 1
+        return _gold_wins(*self._rows, self._gold, start, end, self._weights)
+
     def correct(self, start: int, predicted: Array) -> None:
         """Promote the gold label and demote the predicted one wherever they differ, in the rows from `start` on."""
-        _correct(*self._rows, self._gold, start, predicted, self._weights, self._lag, self._steps)
-        self._steps += 1
+        _correct(*self._rows, self._gold, start, predicted, self._weights, self._lag, self._steps - 1)
 
     @property
     def averaged(self) -> Array:
@@ -56,6 +60,17 @@ def _one_versus_all(
             if sign * sums[0, label] <= MARGIN / 2:
                 _update(columns[starts[row] : starts[row + 1]], label, sign, weights, lag, step)
         step += 1
+
+
+@kernel
+def _gold_wins(starts: Array, columns: Array, gold: Array, start: int, end: int, weights: Array) -> bool:
+    sums = np.zeros((end - start, weights.shape[1]))
+    add_rows(starts[start : end + 1], columns, weights, sums)
+    for row, right in enumerate(gold[start:end]):
+        for label in range(weights.shape[1]):
+            if label != right and sums[row, label] >= sums[row, right] - MARGIN:
+                return False
+    return True
 
 
 @kernel

@@ -85,8 +85,10 @@ def _train_jointly(
     entity_bounds, pair_bounds = offsets(sizes).tolist(), (2 * pair_offsets(sizes)).tolist()
     labels = len(solver.schema.relation_labels)
     for sentence in order.tolist():
-        types = entities.activations(*entity_bounds[sentence : sentence + 2])
-        relations = pairs.activations(*pair_bounds[sentence : sentence + 2]).reshape(-1, 2, labels)
+        own_entities, own_pairs = entity_bounds[sentence : sentence + 2], pair_bounds[sentence : sentence + 2]
+        if entities.step(*own_entities) & pairs.step(*own_pairs):
+            continue  # The gold labels keep to the schema, so inference would return them.
+        types, relations = entities.activations(*own_entities), pairs.activations(*own_pairs).reshape(-1, 2, labels)
         if settings.objective == "softmax":  # The log-softmax differs from the activations by a constant.
             types, relations = softmax(types), softmax(relations)
         scores = Scores.of(pairs_of_one_sentence(len(types)), types, relations, solver.schema.signatures.relation)
