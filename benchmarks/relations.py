@@ -12,8 +12,7 @@ import fstpattern
 from benchmarks.harness import arguments
 from benchmarks.relation_data import report_documents, small_gazetteers, train_and_test
 from er.scores import score_entities, score_relations
-from fstpattern.api.relation_inputs import knowledge_of
-from fstpattern.progress import silent
+from fstpattern.api.relation_inputs import corpus_features
 
 PUBLISHED = "local,inference,joint,belief,omniscient"
 SEEDS = 3
@@ -34,7 +33,7 @@ def on_the_reports_data(data, commands):
 def on_test_sets(data, english, biomed):
     print("| Data | Corpus | Entity F1 | Strict relation F1 | Types aside | Strict, on unseen sentences | Training |")
     for corpus, names in ((english, ["CoNLL04", "SciERC"]), (biomed, ["ADE"]), (None, ["CoNLL04", "SciERC", "ADE"])):
-        knowledge = knowledge_of(corpus, None, [er.Settings()], "utf-8", silent)
+        knowledge = er.Knowledge(corpus and corpus_features(corpus))
         for name in names:
             train, test = train_and_test(data, name)
             *scores, seconds = zip(*(_tested(train, test, knowledge, seed) for seed in range(SEEDS)), strict=True)

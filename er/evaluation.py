@@ -7,12 +7,11 @@ from itertools import product
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from er.annotations import Entity, Relation, Sentence
+from er.annotations import Sentence
 from er.errors import InputError, counted
-from er.features.batch import Batch
 from er.features.knowledge import Knowledge
 from er.folds import deal
-from er.gold import check_annotations, gold_labels, related_pairs
+from er.gold import canonical
 from er.schema import Schema
 from er.scores import Score, score_entities, score_relations
 from er.settings import Folding, Report, Settings
@@ -68,10 +67,7 @@ def crossvalidate(
 ) -> dict[str, Crossvalidation]:
     """All rivals with the same seed get the same folds."""
     folds, shuffles, copies_together = folding.folds, folding.shuffles, folding.copies_together
-    check_annotations(sentences)
-    schema = schema or Schema.read_off(sentences)
-    gold_labels(Batch(sentences, schema, Knowledge()))  # So that any complaint comes once, and before the work.
-    sentences = [canonical(sentence, schema) for sentence in sentences]
+    sentences, schema = canonical(sentences, schema)
     most = len({tuple(each.tokens) if copies_together else n for n, each in enumerate(sentences) if each.entities})
     if folds > most:
         raise InputError(f"{folds} folds are too many for {counted(most, 'sentence')} with entities. Lower --folds.")
@@ -83,18 +79,6 @@ def crossvalidate(
         predicted = fit(train, schema, rivals[name], knowledge).predict(test)
         measured[name][shuffle].append(measure(test, predicted, schema))
     return {name: Crossvalidation(schema, results) for name, results in measured.items()}
-
-
-def canonical(sentence: Sentence, schema: Schema) -> Sentence:
-    """As a perfect prediction would have it: the schema's names, no unrelated pairs, and a symmetric relation once."""
-    entities = [Entity(*each[:2], schema.entity_labels[schema.entity_number(each.label)]) for each in sentence.entities]
-    place = [(start, -end, number) for number, (start, end, *_) in enumerate(entities)]
-    relations = [
-        Relation(head, tail, schema.relations[number].name)
-        for (head, tail), number in sorted(related_pairs(sentence, schema)[0].items())
-        if place[head] < place[tail] or not schema.relations[number].symmetric
-    ]
-    return Sentence(sentence.tokens, entities, relations, sentence.pos, sentence.id)
 
 
 def measure(gold: Sequence[Sentence], predicted: Sequence[Sentence], schema: Schema) -> dict[Measure, float]:

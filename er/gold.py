@@ -3,21 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
-from er.annotations import Sentence
+from er.annotations import Entity, Relation, Sentence
 from er.errors import InputError, counted, some_of, warn
 from er.features.batch import Batch
 from er.inference.graph import Labels
-from er.schema import NOT_AN_ENTITY, UNRELATED, Schema
+from er.schema import NOT_AN_ENTITY, UNRELATED, RelationType, Schema
 
 MOST_ENTITIES = 300
 """In one sentence. Work grows with the square of their number."""
 _TOKENS_QUOTED = 6
-
-Related = dict[tuple[int, int], int]
-"""The relation of each related head and tail. A symmetric one stands in both directions."""
 
 
 def check_spans(sentence: Sentence) -> None:
@@ -37,46 +35,65 @@ def check_spans(sentence: Sentence) -> None:
             )
 
 
-def check_annotations(sentences: Sequence[Sentence]) -> None:
-    """All that can be checked without a schema."""
+def canonical(sentences: Sequence[Sentence], schema: Schema | None) -> tuple[list[Sentence], Schema]:
+    """As perfect predictions would be: in the schema's names, with no unrelated pair, and a symmetric relation once.
+
+    Without a schema, it is read off the sentences.
+    """
     if not any(sentence.entities or sentence.relations for sentence in sentences):
         raise InputError("The labelled data has no entities, so there is nothing to learn from.")
     for number, sentence in enumerate(sentences):
         with about(sentence, number):
             check_spans(sentence)
-            count = len(sentence.entities)
-            for head, tail, label, _ in sentence.relations:
-                for missing in (entity for entity in (head, tail) if entity not in range(count)):
-                    raise InputError(f'"{label}" names entity {missing}, but there are {count}, counted from 0.')
-
-
-def gold_labels(batch: Batch) -> Labels:
-    """In the order of the batch's entities and pairs."""
-    types: list[int] = []
-    related: Related = {}
-    passed_over = []
-    for number, sentence in enumerate(batch.sentences):
+            _check_arguments(sentence)
+    schema = schema or Schema.read_off(sentences)
+    checked, passed_over = [], []
+    for number, sentence in enumerate(sentences):
         with about(sentence, number):
-            own, has_extra = related_pairs(sentence, batch.schema)
-            related |= {(head + len(types), tail + len(types)): label for (head, tail), label in own.items()}
-            types += [batch.schema.entity_number(entity.label) for entity in sentence.entities]
+            entities = [Entity(*e[:2], schema.entity_labels[schema.entity_number(e.label)]) for e in sentence.entities]
+            relations, has_extra = _relations(replace(sentence, entities=entities), schema)
+        checked.append(Sentence(sentence.tokens, entities, relations, sentence.pos, sentence.id))
         passed_over += [_name(sentence, number)] if has_extra else []
     if passed_over:
         warn(
             "A pair takes one relation in each direction, and no entity relates to itself. Others were passed over in "
             f"{counted(len(passed_over), 'sentence')}: {some_of(passed_over, 3)}."
         )
+    return checked, schema
+
+
+def gold_labels(batch: Batch) -> Labels:
+    """Of `canonical` sentences, in the order of the batch's entities and pairs."""
+    schema = batch.schema
+    related: dict[tuple[int, int], int] = {}
+    types: list[int] = []
+    for sentence in batch.sentences:
+        for head, tail, label, _ in sentence.relations:
+            number, first = schema.relation_number(label), len(types)
+            related |= dict.fromkeys(_directions(first + head, first + tail, schema.relations[number]), number)
+        types += [schema.entity_number(entity.label) for entity in sentence.entities]
     ends = zip(*(batch.order[side].ravel().tolist() for side in (batch.pairs.heads, batch.pairs.tails)), strict=True)
     relations = np.array([related.get(pair, UNRELATED) for pair in ends], np.int64).reshape(-1, 2)
     return Labels(np.array(types, np.int64)[batch.order], relations)
 
 
-def related_pairs(sentence: Sentence, schema: Schema) -> tuple[Related, bool]:
+def _check_arguments(sentence: Sentence) -> None:
+    count = len(sentence.entities)
+    for head, tail, label, _ in sentence.relations:
+        for missing in (entity for entity in (head, tail) if entity not in range(count)):
+            raise InputError(f'"{label}" names entity {missing}, but there are {count}, counted from 0.')
+
+
+def _directions(head: int, tail: int, relation: RelationType) -> list[tuple[int, int]]:
+    return [(head, tail), (tail, head)] if relation.symmetric else [(head, tail)]
+
+
+def _relations(sentence: Sentence, schema: Schema) -> tuple[list[Relation], bool]:
     """Raises an error if they break the schema. Also tells whether a second label or a loop was passed over."""
-    types = [schema.entity_labels[schema.entity_number(entity.label)] for entity in sentence.entities]
+    types = [entity.label for entity in sentence.entities]
     if NOT_AN_ENTITY in types:
         raise InputError(f'"{NOT_AN_ENTITY}" is no type to learn. Remove the span, or rename its label.')
-    related: Related = {}
+    related: dict[tuple[int, int], int] = {}
     has_extra = False
     for head, tail, label, _ in sentence.relations:
         if (number := schema.relation_number(label)) == UNRELATED:
@@ -88,7 +105,7 @@ def related_pairs(sentence: Sentence, schema: Schema) -> tuple[Related, bool]:
                 f"({types[tail]}), but the schema allows only {some_of(map(' to '.join, relation.allowed))}. "
                 "Correct one or the other."
             )
-        ends = [(head, tail), (tail, head)][: 1 + relation.symmetric]
+        ends = _directions(head, tail, relation)
         if head == tail or any(related.get(each, number) != number for each in ends):
             has_extra = True
         else:
@@ -100,7 +117,13 @@ def related_pairs(sentence: Sentence, schema: Schema) -> tuple[Related, bool]:
                 f'{_quoted(sentence, entity)} is the {("head", "tail")[side]} of "{schema.relations[number].name}" '
                 f"{count} times, but the schema's limit is {limit}. Correct one or the other."
             )
-    return related, has_extra
+    place = [(start, -end, number) for number, (start, end, *_) in enumerate(sentence.entities)]
+    relations = [
+        Relation(head, tail, schema.relations[number].name)
+        for (head, tail), number in sorted(related.items())
+        if place[head] < place[tail] or not schema.relations[number].symmetric
+    ]
+    return relations, has_extra
 
 
 @contextmanager

@@ -26,7 +26,7 @@ _RELATION: Mapping[str, tuple[type, str]] = {
 
 def parse_schema(text: str, name: str) -> Schema:
     try:
-        return schema_of_fields(tomllib.loads(text))
+        return schema_of_fields(tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " ")))
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f"{name}: {error}. A schema is TOML, with straight quotes around names: {_SCHEMA['entities'][1]}"

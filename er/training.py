@@ -6,7 +6,7 @@ from er.annotations import Sentence
 from er.errors import InputError, some_of
 from er.features.batch import Batch
 from er.features.knowledge import Knowledge
-from er.gold import check_annotations, gold_labels
+from er.gold import canonical, gold_labels
 from er.kernels import Array
 from er.learning import default, published
 from er.learning.opinions import Scorer
@@ -23,13 +23,8 @@ def fit(
     report: Report = lambda done, total: None,
 ) -> Model:
     """Without a schema, it is read off the sentences."""
-    check_annotations(sentences)
-    if unknown := [name for name in settings.without if name not in feature_groups(settings.method)]:
-        raise InputError(
-            f'The method "{settings.method}" has no feature group "{unknown[0]}". '
-            f"It has: {some_of(feature_groups(settings.method), 30)}."
-        )
-    batch = Batch(sentences, schema or Schema.read_off(sentences), knowledge)
+    check_groups(settings)
+    batch = Batch(*canonical(sentences, schema), knowledge)
     return Model(batch.schema, settings, knowledge, _kind(settings).train(batch, gold_labels(batch), settings, report))
 
 
@@ -42,15 +37,21 @@ def feature_groups(method: str) -> list[str]:
     return default.GROUPS if method == "default" else published.GROUPS
 
 
-def groups_in_use(
-    settings: Settings, sentences: Sequence[Sentence], schema: Schema | None, knowledge: Knowledge
-) -> list[str]:
+def check_groups(settings: Settings) -> None:
+    if unknown := [name for name in settings.without if name not in feature_groups(settings.method)]:
+        raise InputError(
+            f'The method "{settings.method}" has no feature group "{unknown[0]}". '
+            f"It has: {some_of(feature_groups(settings.method), 30)}."
+        )
+
+
+def groups_in_use(settings: Settings, sentences: Sequence[Sentence], schema: Schema, knowledge: Knowledge) -> list[str]:
     """Those that are switched on, and have something to see."""
     needs = {
         "tags-": any(sentence.pos for sentence in sentences),
         "word-": knowledge.words is not None,
         "gazetteers": bool(knowledge.gazetteers),
-        "related-words": schema is not None and any(relation.words for relation in schema.relations),
+        "related-words": any(relation.words for relation in schema.relations),
     }
     idle = tuple(prefix for prefix, is_met in needs.items() if not is_met)
     switched_on = (name for name in feature_groups(settings.method) if name not in settings.without)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from er import NOT_AN_ENTITY, Constraint, Entity, Knowledge, Relation, Schema, Sentence, Settings, fit, pin
-from er.evaluation import MEAN_F1, RELATION_F1, WHOLE_SENTENCES, Crossvalidation, canonical, measure
+from er.evaluation import MEAN_F1, RELATION_F1, WHOLE_SENTENCES, Crossvalidation, measure
 from er.features.batch import Batch
 from er.features.columns import Columns, Rows
 from er.features.groups import extract
@@ -14,6 +14,7 @@ from er.features.keys import Feature, key_of
 from er.features.knowledge import Description
 from er.features.published import ENTITY_GROUPS, PAIR_GROUPS
 from er.folds import deal
+from er.gold import canonical
 from er.learning.perceptron import LEARNING_RATE, MARGIN, Perceptrons
 from er.training import feature_groups
 from fstpattern import InputError, load_schema, read_sentences
@@ -208,7 +209,7 @@ def test_gold_is_compared_under_the_schemas_names_and_with_a_symmetric_relation_
     schema = replace(SCHEMA, aliases={"PER": "person", "wed": "married_to"})
     relations = [Relation(1, 0, "wed"), Relation(0, 2, "no_relation")]
     sentence = Sentence(list("abc"), [Entity(n, n + 1, "PER") for n in range(3)], relations)
-    assert labels_of(canonical(sentence, schema)) == (["person"] * 3, [(0, 1, "married_to")])
+    assert labels_of(canonical([sentence], schema)[0][0]) == (["person"] * 3, [(0, 1, "married_to")])
 
 
 def test_spreads_and_leads():

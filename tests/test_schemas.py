@@ -29,7 +29,7 @@ def test_a_schema_survives_json(schema):
 
 def test_a_schema_saved_on_windows_reads_the_same(tmp_path):
     text = (FIXTURES / "relations/staff.schema").read_text("utf-8")
-    (tmp_path / "saved").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    (tmp_path / "saved").write_bytes(text.replace("\n", "\r\n").replace("= ", "=\u00a0").encode("utf-8-sig"))
     assert load_schema(tmp_path / "saved") == STAFF
 
 

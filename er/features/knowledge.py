@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -39,7 +39,7 @@ class _Nothing:
 @dataclass(frozen=True)
 class Knowledge:
     words: WordFeatures | None = None
-    gazetteers: Mapping[str, Iterable[str]] = field(default_factory=dict)
+    gazetteers: Mapping[str, Collection[str]] = field(default_factory=dict)
     """Lists of names, by what they list."""
 
     @property

@@ -1,50 +1,19 @@
-"""The default method's features of a pair. They read the sentence with each entity replaced by its likeliest type."""
+"""The default method's features of a pair."""
 
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from er.features import published
-from er.features.batch import Batch
 from er.features.groups import Group
-from er.features.keys import Feature, bag, both, sequence, spans
+from er.features.keys import Feature, bag, both, sequence
+from er.features.masked import LONGEST_PATH, MOST_BETWEEN, Masked, with_previous
 from er.inference.graph import offsets
 from er.kernels import Array
 
 _DISTANCES = np.array([1, 2, 3, 4, 5, 7, 10, 15, 22, 32])
-_MOST_BETWEEN = 40
-_LONGEST_PATH = 8
 _NEAR = 4
 _WORD_DIMENSIONS = 30
-
-
-class Masked:
-    """ "PERSON , born in CITY". Positions count over these shorter sentences, and `left` and `right` are by pair."""
-
-    def __init__(self, batch: Batch, probabilities: Array) -> None:
-        self.batch, self.probabilities, self.types = batch, probabilities, probabilities.argmax(axis=1)
-        is_kept = np.ones(len(batch.tokens), bool)
-        is_kept[spans(batch.starts, batch.ends)[0]] = False
-        is_kept[batch.starts] = True
-        self._kept, place = np.flatnonzero(is_kept), np.cumsum(is_kept) - 1
-        self._entities = place[batch.starts]
-        self.left, self.right = (self._entities[side] for side in batch.pairs)
-        self.first, self.end = (place[at[batch.pairs.left]] for at in (batch.sentence_starts, batch.sentence_ends))
-        self.gap = self.left + 1, np.minimum(self.right, self.left + 1 + _MOST_BETWEEN)
-        self.words, self.stems = self.mask(batch.spelling.lower), self.mask(batch.spelling.stem)
-        self.bigrams = with_previous(self.words)
-
-    def mask(self, values: Array, of_entities: Array | int | None = None) -> Array:
-        masked: Array = values[self._kept]
-        masked[self._entities] = self.types if of_entities is None else of_entities
-        return masked
-
-    def path(self, values: Array) -> Array:
-        return sequence(values, self.left + 1, np.minimum(self.right, self.left + 1 + _LONGEST_PATH))
-
-
-def with_previous(values: Array) -> Array:
-    return both(np.roll(values, 1), values)
 
 
 def distance(text: Masked) -> Iterator[Feature]:
@@ -87,7 +56,7 @@ def punctuation(text: Masked) -> Iterator[Feature]:
     is_kept = ~(is_word & np.roll(is_word, 1))
     outline, place = np.where(is_word, -1, text.words)[is_kept], np.cumsum(is_kept) - 1
     start, end = place[text.left] + 1, place[text.right]
-    yield Feature("outline", sequence(outline, start, np.minimum(end, start + _LONGEST_PATH)))
+    yield Feature("outline", sequence(outline, start, np.minimum(end, start + LONGEST_PATH)))
     yield Feature("opening", sequence(outline, start, np.minimum(end, start + 3)))
     yield Feature("closing", sequence(outline, np.maximum(start, end - 3), end))
     for name, so_far in (("marks", offsets(is_mark)), ("words", offsets(is_word))):
@@ -115,7 +84,7 @@ def other_entities(text: Masked) -> Iterator[Feature]:
     )
     yield Feature("count", np.minimum(size, 8))
     yield Feature("path", sequence(types, left + 1, np.minimum(right, left + 5)))
-    yield bag("between", types, left + 1, np.minimum(right, left + _MOST_BETWEEN))
+    yield bag("between", types, left + 1, np.minimum(right, left + MOST_BETWEEN))
     yield Feature("rivals between", both(*np.minimum(between, 2)))
     yield Feature("rivals outside", both(*np.minimum([*before, *after], 1)))
     yield Feature("any rivals", both(*np.minimum(np.sum([before, between, after], axis=0), 1)))

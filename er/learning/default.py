@@ -14,6 +14,7 @@ from er.features import entities, pairs
 from er.features.batch import Batch
 from er.features.columns import Columns
 from er.features.groups import Extracted, extract
+from er.features.masked import Masked
 from er.folds import deal
 from er.inference.beliefs import propagate
 from er.inference.graph import Labels, Scores
@@ -103,7 +104,7 @@ class DefaultScorer:
 
 def _pair_features(batch: Batch, types: Array, settings: Settings) -> Extracted:
     if_an_entity = softmax(log(types[:, : len(batch.schema.entities)]))
-    return extract(pairs.GROUPS, pairs.Masked(batch, if_an_entity), len(batch.pairs.left), settings.without)
+    return extract(pairs.GROUPS, Masked(batch, if_an_entity), len(batch.pairs.left), settings.without)
 
 
 def _columns(found: Extracted, least: int) -> Columns:

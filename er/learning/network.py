@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from er.features.columns import Rows
-from er.kernels import Array, kernel
+from er.kernels import Array
+from er.learning.descent import Dropout, add_kept, descend, descend_kept
 from er.learning.opinions import softmax
 
 _BATCH = 64
@@ -76,7 +77,7 @@ def train_network(task: Task, examples: Array, recipe: Recipe, random: np.random
     bias = np.zeros((1, basis.shape[1]), np.float32)
     squares = [np.full(len(weights), _FIRST_SQUARES, np.float32) for weights in (sparse, dense, output, bias)]
     on_features, on_numbers, on_hidden = (
-        _Dropout(share, random) for share in (recipe.feature_dropout, _NUMBER_DROPOUT, _HIDDEN_DROPOUT)
+        Dropout(share, random) for share in (recipe.feature_dropout, _NUMBER_DROPOUT, _HIDDEN_DROPOUT)
     )
     targets = np.eye(labels, dtype=np.float32) * (1 - recipe.smoothing) + recipe.smoothing / labels
     batches, sizes = _batches(examples, recipe.epochs, random), np.diff(rows.starts)
@@ -84,17 +85,17 @@ def train_network(task: Task, examples: Array, recipe: Recipe, random: np.random
         rate = recipe.rate * min(1, 2 * (1 - step / len(batches)))
         kept, given = on_features.mask(sizes[batch].sum()), on_numbers.apply(numbers[batch])
         hidden = given @ dense
-        _add_kept(*rows, batch, kept, sparse, hidden)
+        add_kept(*rows, batch, kept, sparse, hidden)
         gates = on_hidden.apply(hidden > 0)
         hidden *= gates
         scores = (hidden @ output @ basis + bias).reshape(len(batch), -1, labels) + task.priors[batch]
         errors = (softmax(scores) - targets[task.gold[batch]]).reshape(len(batch), -1)
         output_errors = errors @ basis.T
         hidden_errors = output_errors @ output.T * gates
-        _descend_kept(*rows, batch, kept, hidden_errors, sparse, squares[0], rate)
-        _descend(given.T @ hidden_errors, dense, squares[1], rate)
-        _descend(hidden.T @ output_errors, output, squares[2], rate)
-        _descend(errors.sum(axis=0, keepdims=True), bias, squares[3], rate)
+        descend_kept(*rows, batch, kept, hidden_errors, sparse, squares[0], rate)
+        descend(given.T @ hidden_errors, dense, squares[1], rate)
+        descend(hidden.T @ output_errors, output, squares[2], rate)
+        descend(errors.sum(axis=0, keepdims=True), bias, squares[3], rate)
     return Network(sparse, dense, output @ basis, bias[0])
 
 
@@ -105,70 +106,3 @@ def _batches(examples: Array, epochs: int, random: np.random.Generator) -> list[
     steps = -(-len(examples) // _BATCH)
     epochs = max(min(epochs, -(-_MOST_STEPS // steps)), _LEAST_STEPS // steps)
     return [batch for _ in range(epochs) for batch in np.array_split(random.permutation(examples), steps)]
-
-
-class _Dropout:
-    """Masks are windows on one long random array, which is far quicker than drawing each afresh."""
-
-    def __init__(self, share: float, random: np.random.Generator) -> None:
-        self._share, self._random = share, random
-        self._stock: Array = np.zeros(1, np.float32)
-
-    def mask(self, size: int) -> Array:
-        if 2 * size > len(self._stock):
-            self._stock = (self._random.random(4 * size, np.float32) >= self._share) / np.float32(1 - self._share)
-        start = int(self._random.random() * (len(self._stock) - size))
-        return self._stock[start : start + size]
-
-    def apply(self, values: Array) -> Array:
-        dropped: Array = values * self.mask(values.size).reshape(values.shape)
-        return dropped
-
-
-@kernel
-def _add_kept(starts: Array, columns: Array, batch: Array, kept: Array, weights: Array, sums: Array) -> None:
-    seen = 0
-    for place, row in enumerate(batch):
-        total = sums[place]
-        for column in columns[starts[row] : starts[row + 1]]:
-            if kept[seen]:
-                own, scale = weights[column], kept[seen]
-                for unit in range(len(total)):
-                    total[unit] += scale * own[unit]
-            seen += 1
-
-
-@kernel
-def _descend_kept(
-    starts: Array, columns: Array, batch: Array, kept: Array, errors: Array, weights: Array, squares: Array, rate: float
-) -> None:
-    seen = 0
-    for place, row in enumerate(batch):
-        gradient, size = errors[place], _mean_square(errors[place])
-        for column in columns[starts[row] : starts[row + 1]]:
-            if kept[seen] and size > 1e-9:
-                _step(gradient, size, weights, squares, column, rate)
-            seen += 1
-
-
-@kernel
-def _descend(gradients: Array, weights: Array, squares: Array, rate: float) -> None:
-    for row in range(len(weights)):
-        _step(gradients[row], _mean_square(gradients[row]), weights, squares, row, rate)
-
-
-@kernel
-def _step(gradient: Array, size: float, weights: Array, squares: Array, row: int, rate: float) -> None:
-    """AdaGrad with one sum of squares for a whole row of weights."""
-    squares[row] += size
-    own, scale = weights[row], np.float32(rate / np.sqrt(squares[row]))
-    for unit in range(len(own)):
-        own[unit] -= scale * gradient[unit]
-
-
-@kernel
-def _mean_square(values: Array) -> float:
-    total = np.float32(0)
-    for unit in range(len(values)):
-        total += values[unit] * values[unit]
-    return float(total) / len(values)

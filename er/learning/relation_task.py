@@ -39,10 +39,11 @@ def relation_basis(schema: Schema) -> Array:
 
 def tune_threshold(pairs: Pairs, beliefs: ByLabel, gold: Labels) -> float:
     """The belief above which relations give the best strict F1. Thresholds that are about as good are averaged."""
+    if not (wanted := np.count_nonzero(gold.relations != UNRELATED)):
+        return 1.0
     types_fit = beliefs.entities.argmax(axis=1) == gold.types
     related = beliefs.relations * (np.arange(beliefs.relations.shape[2]) < beliefs.relations.shape[2] - 1)
     is_right = (related.argmax(axis=2) == gold.relations) & (types_fit[pairs.left] & types_fit[pairs.right])[:, None]
     is_given = related.max(axis=2) > _THRESHOLDS[:, None, None]
-    wanted = max(np.count_nonzero(gold.relations != UNRELATED), 1)
     f1 = 2 * (is_given & is_right).sum(axis=(1, 2)) / (is_given.sum(axis=(1, 2)) + wanted)
     return float(softmax(f1 / _F1_NOISE) @ _THRESHOLDS)

@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from er.annotations import Sentence
 from er.features.knowledge import Knowledge
+from er.gold import canonical
 from er.schema import Schema
 from er.schema_files import parse_schema
 from er.settings import Settings
+from er.training import check_groups
 from fstpattern.api.indexing import index_in
 from fstpattern.api.name_lists import Lists, read_lists
 from fstpattern.api.run import StrPath
@@ -18,7 +21,7 @@ from fstpattern.corpus.corpus import Corpus
 from fstpattern.errors import InputError, some_of, warn
 from fstpattern.formats.aligning import sentences_of, with_tokens
 from fstpattern.formats.reading import Labelled, read_labelled
-from fstpattern.progress import Progress
+from fstpattern.progress import Progress, silent
 from fstpattern.storage.decoding import read_text
 from fstpattern.tagger.class_learning import learn_word_classes
 
@@ -38,23 +41,36 @@ def load_schema(schema: Schema | StrPath, encoding: str = "utf-8") -> Schema:
 
 
 def read_sentences(labelled: Annotated, encoding: str = "utf-8") -> list[Sentence]:
-    items: list = [labelled] if isinstance(labelled, str | os.PathLike) else list(labelled)  # type: ignore[type-arg]
+    """Raw text is split into tokens and sentences. Sentences are joined where a relation runs from one to another."""
+    items: list[Any] = [labelled] if isinstance(labelled, str | os.PathLike) else list(labelled)
     if not all(isinstance(item, Sentence) for item in items):
         items = [each for document in with_tokens(read_labelled(items, encoding)) for each in sentences_of(document)]
-    if any(sentence.entities for sentence in items) and not any(sentence.relations for sentence in items):
-        warn("The labelled data has no relations, so the model will learn entity types alone.")
     return items
 
 
-def knowledge_of(
-    corpus: StrPath | None, lists: Lists | None, users: Sequence[Settings], encoding: str, progress: Progress
-) -> Knowledge:
-    """Word classes take seconds to learn, so everything else is checked first."""
-    gazetteers = {} if lists is None else read_lists(lists, encoding)
-    if corpus is None:
-        return Knowledge(None, gazetteers)
-    if all(settings.method != "default" for settings in users):
+def training_inputs(
+    labelled: Annotated,
+    schema: Schema | StrPath | None,
+    corpus: StrPath | None,
+    lists: Lists | None,
+    trainings: Sequence[Settings],
+    encoding: str,
+    progress: Progress,
+) -> tuple[list[Sentence], Schema, Knowledge]:
+    """Word classes take a while to learn, so everything else is checked first."""
+    for settings in trainings:
+        check_groups(settings)
+    if corpus is not None and all(settings.method != "default" for settings in trainings):
         raise InputError("Only the default method uses a corpus. The report's methods take --lists.")
+    given = None if schema is None else load_schema(schema, encoding)
+    sentences, chosen = canonical(read_sentences(labelled, encoding), given)
+    if not any(sentence.relations for sentence in sentences):
+        warn("The labelled data has no relations, so the model will learn entity types alone.")
+    gazetteers = {} if lists is None else read_lists(lists, encoding)
+    return sentences, chosen, Knowledge(None if corpus is None else corpus_features(corpus, progress), gazetteers)
+
+
+def corpus_features(corpus: StrPath, progress: Progress = silent) -> CorpusFeatures:
     if not (index := index_in(corpus)):
         raise InputError(f"{os.fspath(corpus)}: this is no index. Make one with: fstpattern index TEXT -o INDEX")
-    return Knowledge(CorpusFeatures(learn_word_classes(Corpus(index, None, progress))), gazetteers)
+    return CorpusFeatures(learn_word_classes(Corpus(index, None, progress)))

@@ -17,7 +17,7 @@ from er.settings import TIME_LIMIT, Settings
 from er.training import fit
 from fstpattern.api.name_lists import Lists
 from fstpattern.api.relation_folder import read_model, write_model
-from fstpattern.api.relation_inputs import Annotated, knowledge_of, load_schema, read_sentences
+from fstpattern.api.relation_inputs import Annotated, training_inputs
 from fstpattern.api.run import StrPath
 from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.formats.aligning import entities_in, sentences_of, with_tokens
@@ -52,9 +52,7 @@ class RelationModel(Model):
         settings = Settings(method, objective, without, seed)
         if method == "omniscient":
             raise InputError('The method "omniscient" looks at the gold labels, so it is for crossval only.')
-        chosen = None if schema is None else load_schema(schema, encoding)
-        sentences = read_sentences(labelled, encoding)
-        knowledge = knowledge_of(corpus, lists, [settings], encoding, progress)
+        sentences, chosen, knowledge = training_inputs(labelled, schema, corpus, lists, [settings], encoding, progress)
         return cls(**vars(fit(sentences, chosen, settings, knowledge, partial(progress, "Training"))))
 
     @classmethod

@@ -9,7 +9,7 @@ from er.schema import Schema
 from er.settings import METHODS, WITH_OBJECTIVE, Folding, Settings
 from er.training import feature_groups, groups_in_use
 from fstpattern.api.name_lists import Lists
-from fstpattern.api.relation_inputs import Annotated, knowledge_of, load_schema, read_sentences
+from fstpattern.api.relation_inputs import Annotated, training_inputs
 from fstpattern.api.run import StrPath
 from fstpattern.progress import Progress, silent
 
@@ -33,10 +33,8 @@ def crossval(
     """The report's measures for each method. `objective` and `without` apply to the methods that have them."""
     names = [methods] if isinstance(methods, str) else methods
     rivals = {name: _where_they_apply(Settings(name, without=without, seed=seed), objective, names) for name in names}
-    folding = Folding(folds, shuffles, copies_together)
-    chosen = None if schema is None else load_schema(schema, encoding)
-    sentences = read_sentences(labelled, encoding)
-    knowledge = knowledge_of(corpus, lists, list(rivals.values()), encoding, progress)
+    trainings, folding = list(rivals.values()), Folding(folds, shuffles, copies_together)
+    sentences, chosen, knowledge = training_inputs(labelled, schema, corpus, lists, trainings, encoding, progress)
     return crossvalidate(sentences, chosen, rivals, knowledge, folding, partial(progress, "Folds"))
 
 
@@ -58,9 +56,7 @@ def ablate(
 ) -> dict[str, Crossvalidation]:
     """The measures with "all features", and then "without" each group that this input gives anything to see."""
     settings, folding = Settings(method, objective, without, seed), Folding(folds, shuffles, copies_together)
-    chosen = None if schema is None else load_schema(schema, encoding)
-    sentences = read_sentences(labelled, encoding)
-    knowledge = knowledge_of(corpus, lists, [settings], encoding, progress)
+    sentences, chosen, knowledge = training_inputs(labelled, schema, corpus, lists, [settings], encoding, progress)
     rivals = {"all features": settings} | {
         f"without {group}": replace(settings, without=(*settings.without, group))
         for group in groups_in_use(settings, sentences, chosen, knowledge)

@@ -59,6 +59,8 @@ def train(
     echo(one_line(f"Entity types: {some_of(model.schema.entities, 20)}"))
     for relation in model.schema.relations:
         echo(one_line(f"{relation.name}: {some_of(map(' to '.join, relation.allowed), 4)}"))
+    if model.schema.no_relation != "none":
+        echo(one_line(f"{model.schema.no_relation}: taken to mean no relation"))
     echo(f"Saved the model in {output}.")
 
 
