@@ -16,20 +16,27 @@ from benchmarks.relation_data import report_documents, small_gazetteers, train_a
 SOLVES = 1_000_000
 
 
-def timed(work):
-    started = time.process_time()
-    result = work()
-    return time.process_time() - started, result
+def timed(*rivals):
+    """The best of three times for each. They take turns, so that a busy spell does not fall on one alone."""
+
+    def once(work):
+        started = time.process_time()
+        work()
+        return time.process_time() - started
+
+    return np.min([[once(work) for work in rivals] for _ in range(3)], axis=0)
 
 
 def side_by_side(title, model, sentences, repeats):
     scores, inference = [model.scores(sentence) for sentence in sentences], er.Inference(model.schema)
     objectives = [inference.solve(*each).objective for each in scores]
     relaxations, integers = (inference.solver.solved[kind] for kind in ("relaxation", "integer"))
-    ours, _ = timed(lambda: [inference.solve(*each) for _ in range(repeats) for each in scores])
-    theirs, expected = timed(lambda: [solve_plainly(model.schema, *each) for each in scores])
-    if not np.allclose(objectives, expected, rtol=0, atol=1e-4):
-        raise SystemExit(f"{title}: the objectives differ")
+
+    def solve_afresh():
+        if not np.allclose(objectives, [solve_plainly(model.schema, *each) for each in scores], rtol=0, atol=1e-4):
+            raise SystemExit(f"{title}: the objectives differ")
+
+    ours, theirs = timed(lambda: [inference.solve(*each).objective for each in scores * repeats], solve_afresh)
     ours, theirs = 1000 * ours / repeats / len(scores), 1000 * theirs / len(scores)
     print(f"| {title} | {ours:.3f} ms | {theirs:,.1f} ms | {theirs / ours:,.0f} | {relaxations} | {integers} |")
 
@@ -67,8 +74,10 @@ def joint_training(data):
     options = {"schema": "report", "lists": small_gazetteers(data)}
     model = fstpattern.RelationModel.fit(sentences, method="joint", **options)
     scores = [model.scores(sentence) for sentence in sentences]
-    ours, _ = timed(lambda: fstpattern.crossval(sentences, methods="joint", shuffles=1, **options))
-    theirs, _ = timed(lambda: [solve_plainly(model.schema, *each) for each in scores])
+    ours, theirs = timed(
+        lambda: fstpattern.crossval(sentences, methods="joint", shuffles=1, **options),
+        lambda: [solve_plainly(model.schema, *each) for each in scores],
+    )
     print(f"Five folds of joint, all epochs: {ours:.1f} s. One pass of fresh models over the sentences: {theirs:.1f} s")
 
 
@@ -85,7 +94,7 @@ def main():
     joint_training(data)
     many = list(islice(cycle(test), 20_000))
     for model in (published, default):
-        seconds, _ = timed(lambda model=model: model.predict(many))
+        (seconds,) = timed(lambda model=model: model.predict(many))
         print(f"predict, {model.settings.method}: {len(many) / seconds:,.0f} sentences a second")
     memory(published, test)
 
