@@ -27,7 +27,7 @@ _BATCH_SIZE = 30_000
 _Given = tuple[Sentence, Array | None]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     """It can be shared between threads.
 

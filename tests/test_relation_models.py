@@ -155,7 +155,6 @@ def test_ablate_leaves_out_each_group_that_is_in_use():
         (RelationModel.fit, {"objective": "log-softmax"}, "no choice of objective"),
         (RelationModel.fit, {"without": ["colour"]}, 'no feature group "colour". It has: words-before'),
         (RelationModel.fit, {"corpus": NEWS}, "this is no index"),
-        (RelationModel.fit, {"corpus": NEWS, "method": "joint"}, "Only the default method uses a corpus"),
         (fstpattern.crossval, {"folds": 1}, "2 or more folds"),
         (fstpattern.crossval, {"folds": 99}, "too many for 35 sentences"),
     ],
@@ -163,6 +162,11 @@ def test_ablate_leaves_out_each_group_that_is_in_use():
 def test_a_bad_option_is_refused(call, options, message):
     with pytest.raises(InputError, match=message):
         call(STAFF, **options)
+
+
+def test_a_corpus_that_the_method_cannot_use_is_passed_over(index):
+    with pytest.warns(InputWarning, match="Only the default method uses a corpus"):
+        assert RelationModel.fit(STAFF, method="local", corpus=index).knowledge.words is None
 
 
 def test_an_error_inside_er_ends_the_command_with_one_line(tmp_path):

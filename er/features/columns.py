@@ -26,7 +26,7 @@ class Rows(NamedTuple):
         return product
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Columns:
     """The features that a model knows, in the order of its weights."""
 

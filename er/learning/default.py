@@ -5,8 +5,9 @@ it learns how far a context should sway doubtful types, as "born in" does. Each 
 each inner fold. What a member says of its held-out fold trains the next stage, and tunes the threshold.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -19,9 +20,9 @@ from er.folds import deal
 from er.inference.beliefs import propagate
 from er.inference.graph import Labels, Scores
 from er.kernels import Array
-from er.learning.network import Inputs, Network, Recipe, Task, train_network
+from er.learning.aims import entity_aims, pair_aims, tune_threshold
+from er.learning.network import Aims, Inputs, Network, Recipe, Task, train_network
 from er.learning.opinions import ByLabel, Opinions, Outside, log, softmax
-from er.learning.relation_task import relation_basis, relation_priors, relation_targets, tune_threshold
 from er.settings import Report, Settings
 
 GROUPS = list({**entities.GROUPS, **pairs.GROUPS})
@@ -31,7 +32,7 @@ PAIR_RECIPE = Recipe(hidden=32, epochs=12, rate=0.04, feature_dropout=0.4, smoot
 _FEW_ROWS, _MOST_FEATURES = 1_000, 200_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DefaultScorer:
     settings: Settings
     entity_columns: Columns
@@ -43,30 +44,13 @@ class DefaultScorer:
     @classmethod
     def train(cls, batch: Batch, gold: Labels, settings: Settings, report: Report) -> "DefaultScorer":
         random, steps = np.random.default_rng(settings.seed), iter(range(2 * FOLDS))
+        cross_fit = partial(_cross_fit, random=random, step=lambda: report(next(steps), 2 * FOLDS))
         folds = deal(batch.sentences, FOLDS, settings.seed, copies_together=True)[batch.sentence]
 
-        def cross_fit(task: Task, folds: Array, recipe: Recipe) -> tuple[Network, Array]:
-            """The mean of the members, and each row's scores from the member that did not see it."""
-            members, held_out = [], np.zeros((len(folds), task.basis.shape[1]), np.float32)
-            for fold in range(FOLDS):
-                report(next(steps), 2 * FOLDS)
-                is_held = folds == fold
-                members.append(train_network(task, np.flatnonzero(~is_held | is_held.all()), recipe, random))
-                held_out[is_held] = members[-1].scores(task.inputs)[is_held]
-            return Network.mean_of(members), held_out
-
-        count, width = len(gold.types), len(batch.schema.entities)
-        found = extract(entities.GROUPS, batch, count, settings.without)
-        entity_columns = _columns(found, least=2)
-        no_priors, basis = np.zeros((count, 1, width), np.float32), np.eye(width, dtype=np.float32)
-        task = Task(_inputs(found, entity_columns), len(entity_columns.keys), gold.types[:, None], no_priors, basis)
+        entity_columns, task = _task(_entity_features(batch, settings), entity_aims(batch, gold), least=2)
         entity_network, held_out = cross_fit(task, folds, ENTITY_RECIPE)
         types = softmax(held_out)
-
-        found = _pair_features(batch, types, settings)
-        pair_columns = _columns(found, least=3)
-        aims = relation_targets(batch, gold), relation_priors(batch, types), relation_basis(batch.schema)
-        task = Task(_inputs(found, pair_columns), len(pair_columns.keys), *aims)
+        pair_columns, task = _task(_pair_features(batch, types, settings), pair_aims(batch, gold, types), least=3)
         pair_network, held_out = cross_fit(task, folds[batch.pairs.left], PAIR_RECIPE)
         threshold = tune_threshold(batch.pairs, _beliefs(batch, types, held_out), gold)
         return cls(settings, entity_columns, entity_network, pair_columns, pair_network, threshold)
@@ -90,7 +74,7 @@ class DefaultScorer:
         """The objective is the expected number of right labels, less the threshold for each relation."""
 
         def own_types() -> Array:
-            found = extract(entities.GROUPS, batch, len(batch.starts), self.settings.without)
+            found = _entity_features(batch, self.settings)
             return softmax(self.entity_network.scores(_inputs(found, self.entity_columns)))
 
         local = outside.blend(own_types)
@@ -102,14 +86,32 @@ class DefaultScorer:
         return Opinions(objective, beliefs, ByLabel(local, objective.relations).best)
 
 
+def _cross_fit(
+    task: Task, folds: Array, recipe: Recipe, random: np.random.Generator, step: Callable[[], None]
+) -> tuple[Network, Array]:
+    """The mean of the members, and each row's scores from the member that did not see it."""
+    members, held_out = [], np.zeros((len(folds), task.aims.basis.shape[1]), np.float32)
+    for fold in range(FOLDS):
+        step()
+        is_held = folds == fold
+        members.append(train_network(task, np.flatnonzero(~is_held | is_held.all()), recipe, random))
+        held_out[is_held] = members[-1].scores(task.inputs)[is_held]
+    return Network.mean_of(members), held_out
+
+
+def _entity_features(batch: Batch, settings: Settings) -> Extracted:
+    return extract(entities.GROUPS, batch, len(batch.starts), settings.without)
+
+
 def _pair_features(batch: Batch, types: Array, settings: Settings) -> Extracted:
     if_an_entity = softmax(log(types[:, : len(batch.schema.entities)]))
     return extract(pairs.GROUPS, Masked(batch, if_an_entity), len(batch.pairs.left), settings.without)
 
 
-def _columns(found: Extracted, least: int) -> Columns:
-    """Rare features only take room, unless the data is so small that most are rare."""
-    return Columns.seen_in(found.features, least if len(found.numbers) > _FEW_ROWS else 1, _MOST_FEATURES)
+def _task(found: Extracted, aims: Aims, least: int) -> tuple[Columns, Task]:
+    """Features seen fewer than `least` times only take room, unless the data is so small that most are."""
+    columns = Columns.seen_in(found.features, least if len(found.numbers) > _FEW_ROWS else 1, _MOST_FEATURES)
+    return columns, Task(_inputs(found, columns), len(columns.keys), aims)
 
 
 def _inputs(found: Extracted, columns: Columns) -> Inputs:

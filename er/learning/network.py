@@ -21,17 +21,21 @@ class Inputs(NamedTuple):
     numbers: Array
 
 
-class Task(NamedTuple):
+class Aims(NamedTuple):
     """Each row of the inputs takes a few decisions, each among the same labels."""
 
-    inputs: Inputs
-    features: int
     gold: Array
     """For each row and decision."""
     priors: Array
     """For each row, decision and label: what is added to the network's score before the softmax."""
     basis: Array
     """The network learns a weight for each row of this matrix. Labels that share a row then share what is learned."""
+
+
+class Task(NamedTuple):
+    inputs: Inputs
+    features: int
+    aims: Aims
 
 
 class Recipe(NamedTuple):
@@ -70,7 +74,7 @@ class Network(NamedTuple):
 
 
 def train_network(task: Task, examples: Array, recipe: Recipe, random: np.random.Generator) -> Network:
-    (rows, numbers), basis, labels = task.inputs, task.basis, task.priors.shape[2]
+    (rows, numbers), (gold, priors, basis), labels = task.inputs, task.aims, task.aims.priors.shape[2]
     sparse = random.standard_normal((task.features, recipe.hidden), np.float32) * 0.003
     dense = random.standard_normal((numbers.shape[1], recipe.hidden), np.float32) * 0.05
     output = random.standard_normal((recipe.hidden, len(basis)), np.float32) * 0.2
@@ -88,8 +92,8 @@ def train_network(task: Task, examples: Array, recipe: Recipe, random: np.random
         add_kept(*rows, batch, kept, sparse, hidden)
         gates = on_hidden.apply(hidden > 0)
         hidden *= gates
-        scores = (hidden @ output @ basis + bias).reshape(len(batch), -1, labels) + task.priors[batch]
-        errors = (softmax(scores) - targets[task.gold[batch]]).reshape(len(batch), -1)
+        scores = (hidden @ output @ basis + bias).reshape(len(batch), -1, labels) + priors[batch]
+        errors = (softmax(scores) - targets[gold[batch]]).reshape(len(batch), -1)
         output_errors = errors @ basis.T
         hidden_errors = output_errors @ output.T * gates
         descend_kept(*rows, batch, kept, hidden_errors, sparse, squares[0], rate)

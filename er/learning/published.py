@@ -25,7 +25,7 @@ EPOCHS = 20
 _OF_ARGUMENTS = ("gazetteers", "length", "words", "words-joined")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PublishedScorer:
     settings: Settings
     entity_columns: Columns

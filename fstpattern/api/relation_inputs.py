@@ -61,7 +61,8 @@ def training_inputs(
     for settings in trainings:
         check_groups(settings)
     if corpus is not None and all(settings.method != "default" for settings in trainings):
-        raise InputError("Only the default method uses a corpus. The report's methods take --lists.")
+        warn("Only the default method uses a corpus, so it is passed over. The report's methods take --lists.")
+        corpus = None
     given = None if schema is None else load_schema(schema, encoding)
     sentences, chosen = canonical(read_sentences(labelled, encoding), given)
     if not any(sentence.relations for sentence in sentences):

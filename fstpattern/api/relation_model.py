@@ -29,7 +29,7 @@ from fstpattern.storage.atomic import new_file
 _DOCUMENTS_AT_ONCE = 2_000
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class RelationModel(Model):
     """`predict` and `decide` take sentences, and `annotate` takes files or documents."""
 
