@@ -27,7 +27,7 @@ class CorpusFeatures:
         known, parts = self.classes, [name.split() for name in names]
         words = ["", *(word for own in parts for word in (*own, ""))]
         sizes = np.array(list(map(len, parts)), np.int64)
-        stretches, rows = known.find_names(np.arange(len(words), dtype=np.int32), self._rows(words))
+        stretches, rows = known.find_names(self._rows(words))
         shortest_first = np.argsort(stretches.ends - stretches.starts, kind="stable")
         starts, ends, rows = (column[shortest_first] for column in (*stretches, rows))
         owners = np.searchsorted(np.cumsum(sizes + 1), starts)
