@@ -12,7 +12,9 @@ import fstpattern
 from benchmarks.harness import arguments
 from benchmarks.relation_data import report_documents, small_gazetteers, train_and_test
 from er.scores import score_entities, score_relations
-from fstpattern.api.relation_inputs import corpus_features
+from fstpattern.api.tagger_inputs import word_classes_of
+from fstpattern.api.word_features import CorpusFeatures
+from fstpattern.progress import silent
 
 PUBLISHED = "local,inference,joint,belief,omniscient"
 SEEDS = 3
@@ -33,7 +35,7 @@ def on_the_reports_data(data, commands):
 def on_test_sets(data, english, biomed):
     print("| Data | Corpus | Entity F1 | Strict relation F1 | Types aside | Strict, on unseen sentences | Training |")
     for corpus, names in ((english, ["CoNLL04", "SciERC"]), (biomed, ["ADE"]), (None, ["CoNLL04", "SciERC", "ADE"])):
-        knowledge = er.Knowledge(corpus and corpus_features(corpus))
+        knowledge = er.Knowledge(corpus and CorpusFeatures(word_classes_of(corpus, "utf-8", None, silent)))
         for name in names:
             train, test = train_and_test(data, name)
             *scores, seconds = zip(*(_tested(train, test, knowledge, seed) for seed in range(SEEDS)), strict=True)

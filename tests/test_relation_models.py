@@ -2,6 +2,7 @@ import json
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 
 import pyscipopt
 import pytest
@@ -48,7 +49,7 @@ def test_training_twice_writes_the_same_bytes(model, index, tmp_path):
     assert files_of(tmp_path / "first") == files_of(tmp_path / "second")
 
 
-@pytest.mark.parametrize("name", ["weights.npz", "lists.json", "word-classes.npz", "relations.json"])
+@pytest.mark.parametrize("name", ["weights/pair_sparse.npy", "lists.json", "word-classes/keys.npy", "relations.json"])
 def test_a_damaged_model_is_refused(model, tmp_path, name):
     model.save(tmp_path / "model")
     path = tmp_path / "model" / name
@@ -105,11 +106,15 @@ def test_relations_in_a_raw_document_point_at_its_spans(model):
     assert found == [("Omar Said", "born_in", "Tunis"), ("Norvik Steel", "based_in", "Bergen")]
 
 
-def test_running_out_of_time_gives_a_warning(model):
-    text = "Omar Said was born in Tunis , born in Lyon ."
-    spans = [Span(text.index(name), text.index(name) + len(name), "?", name) for name in ("Omar Said", "Tunis", "Lyon")]
+def test_running_out_of_time_gives_a_warning():
+    entities = [er.Entity(0, 1, "person"), er.Entity(2, 3, "city"), er.Entity(4, 5, "city")]
+    relations = [er.Relation(0, tail, "born_in") for tail in (1, 2)]
+    twice = Document.from_tokens("twice", [["Omar", "of", "Tunis", "or", "Lyon"]], entities, relations)
+    unlimited = RelationModel.fit([twice], method="inference")
+    once = er.RelationType("born_in", [("person", "city")], tails_per_head=1)
+    model = replace(unlimited, schema=er.Schema(unlimited.schema.entities, [once]))
     with pytest.warns(InputWarning, match="Time ran out in 1 sentence, .* twice"):
-        (document,) = model.annotate([Document("twice", text, spans)], time_limit=0)
+        (document,) = model.annotate([twice], time_limit=0)
     assert [relation.label for relation in document.relations] == ["born_in"]
 
 
@@ -154,7 +159,6 @@ def test_ablate_leaves_out_each_group_that_is_in_use():
         (RelationModel.fit, {"method": "omniscient"}, "crossval only"),
         (RelationModel.fit, {"objective": "log-softmax"}, "no choice of objective"),
         (RelationModel.fit, {"without": ["colour"]}, 'no feature group "colour". It has: words-before'),
-        (RelationModel.fit, {"corpus": NEWS}, "this is no index"),
         (fstpattern.crossval, {"folds": 1}, "2 or more folds"),
         (fstpattern.crossval, {"folds": 99}, "too many for 35 sentences"),
     ],

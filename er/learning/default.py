@@ -58,7 +58,7 @@ class DefaultScorer:
     @classmethod
     def of_arrays(cls, arrays: Mapping[str, Array], settings: Settings) -> "DefaultScorer":
         entity, pair = (Network.of_arrays(arrays, kind) for kind in ("entity", "pair"))
-        threshold = float(arrays["threshold"])
+        threshold = arrays["threshold"].item()
         return cls(settings, Columns(arrays["entity_keys"]), entity, Columns(arrays["pair_keys"]), pair, threshold)
 
     def arrays(self) -> dict[str, Array]:
@@ -67,7 +67,7 @@ class DefaultScorer:
             **self.entity_network.arrays("entity"),
             "pair_keys": self.pair_columns.keys,
             **self.pair_network.arrays("pair"),
-            "threshold": np.array(self.threshold),
+            "threshold": np.array([self.threshold]),
         }
 
     def opinions(self, batch: Batch, outside: Outside) -> Opinions:

@@ -1,12 +1,8 @@
 """A relation model on disk: plain arrays and JSON, under a manifest."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from er.features.knowledge import Knowledge
 from er.model import Model
@@ -14,18 +10,19 @@ from er.schema_files import fields_of_schema, schema_of_fields
 from er.settings import Settings
 from er.training import scorer_of_arrays
 from fstpattern.api.word_features import CorpusFeatures
+from fstpattern.storage.arrays import map_arrays, save_arrays
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.manifest import RELATION_MODEL, Manifest, checksums_below
 from fstpattern.tagger.word_classes import WordClasses
 
-_WEIGHTS, _LISTS, _WORDS = "weights.npz", "lists.json", "word-classes.npz"
+_WEIGHTS, _LISTS, _WORDS = "weights", "lists.json", "word-classes"
 
 
 def write_model(folder: Path, model: Model) -> None:
     with new_folder(folder, RELATION_MODEL) as draft:
-        _write_arrays(draft / _WEIGHTS, model.scorer.arrays())
+        save_arrays(draft / _WEIGHTS, model.scorer.arrays())
         if isinstance(words := model.knowledge.words, CorpusFeatures):
-            _write_arrays(draft / _WORDS, words.classes.arrays())
+            save_arrays(draft / _WORDS, words.classes.arrays())
         lists = {label: sorted(names) for label, names in model.knowledge.gazetteers.items()}
         (draft / _LISTS).write_text(json.dumps(lists), "ascii")
         details = {"settings": asdict(model.settings), "schema": fields_of_schema(model.schema)}
@@ -35,15 +32,7 @@ def write_model(folder: Path, model: Model) -> None:
 def read_model(folder: Path) -> Model:
     manifest = Manifest.read(folder, RELATION_MODEL)
     settings = Settings(**manifest.details["settings"])
-    with np.load(manifest.verified(_WEIGHTS)) as arrays:
-        scorer = scorer_of_arrays(arrays, settings)
-    words = None
-    if _WORDS in manifest.checksums:
-        with np.load(manifest.verified(_WORDS)) as arrays:
-            words = CorpusFeatures(WordClasses(**arrays))
+    scorer, classes = scorer_of_arrays(map_arrays(manifest, _WEIGHTS), settings), map_arrays(manifest, _WORDS)
+    words = CorpusFeatures(WordClasses(**classes)) if classes else None
     knowledge = Knowledge(words, json.loads(manifest.verified(_LISTS).read_bytes()))
     return Model(schema_of_fields(manifest.details["schema"]), settings, knowledge, scorer)
-
-
-def _write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
-    np.savez(path, **arrays)

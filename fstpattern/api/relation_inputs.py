@@ -12,18 +12,17 @@ from er.schema import Schema
 from er.schema_files import parse_schema
 from er.settings import Settings
 from er.training import check_groups
-from fstpattern.api.indexing import index_in
 from fstpattern.api.name_lists import Lists, read_lists
 from fstpattern.api.run import StrPath
+from fstpattern.api.tagger_inputs import word_classes_of
 from fstpattern.api.word_features import CorpusFeatures
 from fstpattern.automata.built_in import built_in_files
-from fstpattern.corpus.corpus import Corpus
 from fstpattern.errors import InputError, some_of, warn
 from fstpattern.formats.aligning import sentences_of, with_tokens
 from fstpattern.formats.reading import Labelled, read_labelled
-from fstpattern.progress import Progress, silent
+from fstpattern.progress import Progress
 from fstpattern.storage.decoding import read_text
-from fstpattern.tagger.class_learning import learn_word_classes
+from fstpattern.text.sources import Text
 
 Annotated = Labelled | Iterable[Sentence]
 
@@ -51,7 +50,7 @@ def read_sentences(labelled: Annotated, encoding: str = "utf-8") -> list[Sentenc
 def training_inputs(
     labelled: Annotated,
     schema: Schema | StrPath | None,
-    corpus: StrPath | None,
+    corpus: Text | None,
     lists: Lists | None,
     trainings: Sequence[Settings],
     encoding: str,
@@ -68,10 +67,5 @@ def training_inputs(
     if not any(sentence.relations for sentence in sentences):
         warn("The labelled data has no relations, so the model will learn entity types alone.")
     gazetteers = {} if lists is None else read_lists(lists, encoding)
-    return sentences, chosen, Knowledge(None if corpus is None else corpus_features(corpus, progress), gazetteers)
-
-
-def corpus_features(corpus: StrPath, progress: Progress = silent) -> CorpusFeatures:
-    if not (index := index_in(corpus)):
-        raise InputError(f"{os.fspath(corpus)}: this is no index. Make one with: fstpattern index TEXT -o INDEX")
-    return CorpusFeatures(learn_word_classes(Corpus(index, None, progress)))
+    classes = word_classes_of(corpus, encoding, None, progress)
+    return sentences, chosen, Knowledge(CorpusFeatures(classes) if classes else None, gazetteers)

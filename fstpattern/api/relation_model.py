@@ -25,6 +25,7 @@ from fstpattern.formats.document import Document
 from fstpattern.formats.reading import Labelled, Reading, read_labelled
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_file
+from fstpattern.text.sources import Text
 
 _DOCUMENTS_AT_ONCE = 2_000
 
@@ -40,7 +41,7 @@ class RelationModel(Model):
         *,
         method: str = Settings.method,
         schema: Schema | StrPath | None = None,
-        corpus: StrPath | None = None,
+        corpus: Text | None = None,
         lists: Lists | None = None,
         objective: str = Settings.objective,
         without: Sequence[str] = (),
@@ -48,7 +49,7 @@ class RelationModel(Model):
         encoding: str = "utf-8",
         progress: Progress = silent,
     ) -> "RelationModel":
-        """`schema` is a file or a built-in name; without one, it is read off the data. `corpus` is an index."""
+        """`schema` is a file or a built-in name; without one, it is read off the data. `corpus` is text or an index."""
         settings = Settings(method, objective, without, seed)
         if method == "omniscient":
             raise InputError('The method "omniscient" looks at the gold labels, so it is for crossval only.')

@@ -12,6 +12,7 @@ from fstpattern.api.name_lists import Lists
 from fstpattern.api.relation_inputs import Annotated, training_inputs
 from fstpattern.api.run import StrPath
 from fstpattern.progress import Progress, silent
+from fstpattern.text.sources import Text
 
 
 def crossval(
@@ -19,7 +20,7 @@ def crossval(
     *,
     methods: str | Sequence[str] = METHODS,
     schema: Schema | StrPath | None = None,
-    corpus: StrPath | None = None,
+    corpus: Text | None = None,
     lists: Lists | None = None,
     objective: str = Settings.objective,
     without: Sequence[str] = (),
@@ -43,7 +44,7 @@ def ablate(
     *,
     method: str = Settings.method,
     schema: Schema | StrPath | None = None,
-    corpus: StrPath | None = None,
+    corpus: Text | None = None,
     lists: Lists | None = None,
     objective: str = Settings.objective,
     without: Sequence[str] = (),

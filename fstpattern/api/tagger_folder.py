@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fstpattern.kernels import Array
-from fstpattern.storage.arrays import map_array, save_array
+from fstpattern.storage.arrays import map_arrays, save_arrays
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.manifest import TAGGER, Manifest, checksums_below
 from fstpattern.tagger.gazetteer import Gazetteer
@@ -31,31 +31,23 @@ def write_tagger(folder: Path, model: Model) -> None:
         parts = {"weights": model.weights, "seen-words": seen, "word-classes": classes, "lists": gazetteer}
         for name, part in parts.items():
             if part:
-                _write_arrays(draft / name, part)
+                save_arrays(draft / name, _arrays_of(part))
         Manifest(draft, TAGGER, checksums_below(draft, draft), details).write()
 
 
 def read_tagger(folder: Path) -> Model:
     manifest = Manifest.read(folder, TAGGER)
-    details, classes = manifest.details, _read_arrays(manifest, "word-classes")
+    details, classes = manifest.details, map_arrays(manifest, "word-classes")
     resources = Resources(
         Splitting(**details["splitting"] | {"binding": tuple(details["splitting"]["binding"])}),
         details["whole_documents"],
-        SeenWords(**_read_arrays(manifest, "seen-words")),
+        SeenWords(**map_arrays(manifest, "seen-words")),
         WordClasses(**classes) if classes else None,
-        Gazetteer(details["lists"], **_read_arrays(manifest, "lists")) if details["lists"] else None,
+        Gazetteer(details["lists"], **map_arrays(manifest, "lists")) if details["lists"] else None,
     )
-    return Model(details["labels"], resources, Weights(**_read_arrays(manifest, "weights")))
+    return Model(details["labels"], resources, Weights(**map_arrays(manifest, "weights")))
 
 
-def _write_arrays(folder: Path, part: Any) -> None:
-    folder.mkdir()
-    for field in fields(part):
-        if isinstance(array := getattr(part, field.name), np.ndarray):
-            save_array(folder / f"{field.name}.npy", array)
-
-
-def _read_arrays(manifest: Manifest, folder: str) -> dict[str, Array]:
-    """Kernels trust what they read, so each checksum comes first."""
-    names = [name for name in manifest.checksums if name.startswith(f"{folder}/")]
-    return {Path(name).stem: map_array(manifest.verified(name)) for name in names}
+def _arrays_of(part: Any) -> dict[str, Array]:
+    values = {field.name: getattr(part, field.name) for field in fields(part)}
+    return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}

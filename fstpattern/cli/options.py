@@ -37,6 +37,8 @@ Column = Annotated[
         rich_help_panel=_READING,
     ),
 ]
+Lists = Annotated[Path | None, Option(help="A run, or lists of names: a folder of <class>.txt, one file, or a table.")]
+Corpus = Annotated[str | None, Option(help="An index, or other unlabelled text, to learn word classes from.")]
 Jobs = Annotated[int | None, Option("--jobs", "-j", help="Threads to use.", show_default="all cores")]
 
 

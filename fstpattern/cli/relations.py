@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer, echo
 
 import fstpattern
 from er.settings import METHODS, TIME_LIMIT, Folding, Settings
-from fstpattern.cli.options import Encoding, LabelledArgument
+from fstpattern.cli.options import Corpus, Encoding, LabelledArgument, Lists
 from fstpattern.cli.relation_tables import print_by_label, print_summary
 from fstpattern.cli.terminal import one_line, progress_bar
 from fstpattern.errors import counted, some_of
@@ -23,8 +23,6 @@ Method = Annotated[str, Option(help=f"{_METHODS}.")]
 SchemaFile = Annotated[
     str | None, Option(metavar="FILE", help="A schema file, or report or conll04.", show_default="read off the data")
 ]
-Corpus = Annotated[Path | None, Option(metavar="INDEX", help="Learn word classes from this index.")]
-Lists = Annotated[Path | None, Option("--lists", metavar="LISTS", help="Gazetteers: a run, or a folder of name lists.")]
 Objective = Annotated[str, Option(help="For inference and joint: softmax or log-softmax.")]
 Without = Annotated[list[str] | None, Option(metavar="GROUP", help="Switch a feature group off. Repeat it for more.")]
 Seed = Annotated[int, Option(help="For all that is random.")]

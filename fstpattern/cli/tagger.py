@@ -8,7 +8,17 @@ from typer import Argument, Option, Typer, echo, style
 
 import fstpattern
 from fstpattern.cli.labelled import print_scores
-from fstpattern.cli.options import Column, Encoding, IdField, Jobs, LabelledArgument, TextArgument, TextField
+from fstpattern.cli.options import (
+    Column,
+    Corpus,
+    Encoding,
+    IdField,
+    Jobs,
+    LabelledArgument,
+    Lists,
+    TextArgument,
+    TextField,
+)
 from fstpattern.cli.terminal import one_line, progress_bar
 from fstpattern.errors import counted, some_of
 from fstpattern.storage.atomic import check_replaceable
@@ -19,8 +29,6 @@ app = Typer(no_args_is_help=True, help="Train a CRF tagger, with labels or witho
 
 ModelArgument = Annotated[Path, Argument(metavar="MODEL", help="A folder that train or bootstrap wrote.")]
 ModelOutput = Annotated[Path, Option("--output", "-o", help="The model's folder.")]
-Lists = Annotated[Path | None, Option(help="A run, or lists of names: a folder of <class>.txt, one file, or a table.")]
-Corpus = Annotated[str | None, Option(help="An index, or other unlabelled text, to learn word classes from.")]
 
 _REASONS_FOR, _REASONS_AGAINST = 6, 2
 

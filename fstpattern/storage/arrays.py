@@ -1,10 +1,12 @@
 """Arrays as `.npy` files."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from fstpattern.kernels import Array
+from fstpattern.storage.manifest import Manifest
 
 
 def save_array(path: Path, array: Array) -> None:
@@ -17,3 +19,15 @@ def save_array(path: Path, array: Array) -> None:
 def map_array(path: Path) -> Array:
     # Copy-on-write, because numba compiles every kernel a second time for read-only arrays.
     return np.asarray(np.load(path, "c"))
+
+
+def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
+    folder.mkdir()
+    for name, array in arrays.items():
+        save_array(folder / f"{name}.npy", array)
+
+
+def map_arrays(manifest: Manifest, folder: str) -> dict[str, Array]:
+    """Kernels trust what they read, so each checksum comes first."""
+    names = [name for name in manifest.checksums if name.startswith(f"{folder}/")]
+    return {Path(name).stem: map_array(manifest.verified(name)) for name in names}

@@ -15,9 +15,10 @@ from fsspec.implementations.local import LocalFileSystem
 
 from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.storage.decoding import decoded
-from fstpattern.storage.manifest import INDEX, RUN, TAGGER
+from fstpattern.storage.manifest import INDEX, RELATION_MODEL, RUN, TAGGER
 
 STANDARD_INPUT = "-"
+_OUR_MANIFESTS = {format.filename for format in (RUN, INDEX, TAGGER, RELATION_MODEL)}
 
 _FORMATS = {
     **dict.fromkeys((".txt", ".text", ".md"), "text"),
@@ -138,7 +139,7 @@ def _local(location: str) -> tuple[Any, str]:
 def _walk(filesystem: Any, folder: str) -> Iterator[tuple[str, bool]]:
     """Everything below `folder`, and whether it may be text. Our own runs, indexes and models are not."""
     entries = sorted(filesystem.ls(folder, detail=True), key=lambda entry: entry["name"])
-    if any(PurePosixPath(entry["name"]).name in (RUN.filename, INDEX.filename, TAGGER.filename) for entry in entries):
+    if any(PurePosixPath(entry["name"]).name in _OUR_MANIFESTS for entry in entries):
         yield folder, False
         return
     for entry in entries:
