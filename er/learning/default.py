@@ -28,7 +28,7 @@ from er.settings import Report, Settings
 GROUPS = list({**entities.GROUPS, **pairs.GROUPS})
 FOLDS = 5
 ENTITY_RECIPE = Recipe(hidden=32, epochs=15, rate=0.04, feature_dropout=0.5, smoothing=0.05)
-PAIR_RECIPE = Recipe(hidden=32, epochs=12, rate=0.04, feature_dropout=0.4, smoothing=0.0)
+PAIR_RECIPE = Recipe(hidden=64, epochs=16, rate=0.04, feature_dropout=0.55, smoothing=0.0)
 _FEW_ROWS, _MOST_FEATURES = 1_000, 200_000
 
 

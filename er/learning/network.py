@@ -13,7 +13,7 @@ from er.learning.opinions import softmax
 _BATCH = 64
 _LEAST_STEPS, _MOST_STEPS = 200, 12_000
 _FIRST_SQUARES = 0.1
-_NUMBER_DROPOUT, _HIDDEN_DROPOUT = 0.2, 0.15
+_NUMBER_DROPOUT, _HIDDEN_DROPOUT = 0.2, 0.3
 
 
 class Inputs(NamedTuple):
