@@ -1,6 +1,7 @@
 """From labelled documents to a model."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from fstpattern.tagger.gazetteer import Gazetteer
 from fstpattern.tagger.lexis import Lexis, Resources
 from fstpattern.tagger.matches import Stretches
 from fstpattern.tagger.model import Model
+from fstpattern.tagger.overtrust import as_if_held_out
 from fstpattern.tagger.seen_words import SeenWords
 from fstpattern.tagger.spelling import Spelling
 from fstpattern.tagger.splitting import Splitting
@@ -46,13 +48,17 @@ def train_model(
     classes = learn_classes()
     batch = Batch.of_documents(documents)
     tags = gold_tags(batch, documents, labels)
-    resources = resources_for(batch, tags, splitting, classes, lists)
+    fair_lists = as_if_held_out(lists, documents)
+    resources = resources_for(batch, tags, splitting, classes, fair_lists)
     if classes:
         is_rare = (np.bincount(batch.tokens) < _RARE) & ~Spelling(batch.words).is_numeral
         is_candidate = is_rare[batch.tokens] & (batch.tokens > END_ID)
         share = DISGUISED * min(1, batch.token_count / _PLENTY)
         batch = disguised(batch, is_candidate, batch.sections(resources.whole_documents), share)
-    return fit(batch, tags, labels, resources, progress)
+    model = fit(batch, tags, labels, resources, progress)
+    if fair_lists == lists:
+        return model
+    return replace(model, resources=resources._replace(gazetteer=Gazetteer.of(lists, splitting)))
 
 
 def check_class_count(count: int, subject: str) -> None:
@@ -88,13 +94,14 @@ def examples(
     lexis = Lexis(batch.words, resources, is_training=True)
     of_words = lexis.features()
     blocks = [(block, tags[block.first :][: len(block.tokens)]) for block in blocks_of(batch, lexis, _BLOCK_TOKENS)]
-    counts = crfsuite.Counts.of((block.groups(of_words), own) for block, own in blocks)
+    known_tags = np.unique(tags[tags != UNKNOWN_TAG])
+    counts = crfsuite.Counts.of(((block.groups(of_words), own) for block, own in blocks), len(known_tags))
     for done, (block, own) in enumerate(blocks):
         progress("Describing tokens", done, len(blocks))
         items = crfsuite.items_of(block.groups(of_words), len(own), counts.wanted)
         for start, end in zip(*Stretches.where(own != UNKNOWN_TAG), strict=True):
             yield items[start:end], own[start:end]
-    yield from crfsuite.openings(counts.common, np.unique(tags[tags != UNKNOWN_TAG]))
+    yield from crfsuite.openings(counts.common, known_tags)
 
 
 def gold_tags(batch: Batch, documents: Iterable[Document], labels: Sequence[str]) -> Array:
