@@ -116,7 +116,7 @@ def test_posteriors_of_a_reweighted_automaton_equal_those_from_enumerated_paths(
     finals = [weight + data.draw(st.floats(-1, 1)) for weight in listing.final_weights]
     listing = Listing(listing.start, arcs, finals)
     fst = build_fst(listing, symbol_table(WORDS))
-    assert arc_posteriors(fst) == pytest.approx(enumerated_posteriors(listing, 9), rel=1e-3, abs=1e-5)
+    assert arc_posteriors(fst) == pytest.approx(enumerated_posteriors(listing, 11), rel=1e-3, abs=1e-5)
 
 
 def loop(*probabilities):
