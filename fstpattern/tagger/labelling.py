@@ -35,6 +35,7 @@ def label_with_lists(batch: Batch, vetted: Vetted, splitting: Splitting) -> Arra
     listed, classes, bands = listed.only(is_credible), classes[is_credible], bands[is_credible]
     is_listed = listed.cover(len(tokens))
     is_open |= is_listed
+    is_open |= vetted.extends_names[rows] & (np.roll(is_open, 1) | np.roll(is_open, -1))
     is_open |= vetted.is_joiner[rows] & np.roll(is_open, 1) & np.roll(is_open, -1)
     is_open &= tokens > END_ID
 
@@ -69,7 +70,8 @@ def _could_be_in_name(batch: Batch, spelling: Spelling, vetted: Vetted) -> Array
     is_open &= ~is_title & ~starts_title
     if vetted.is_lower_case.any():
         shares = listed_shares(corpus.contexts, word_rows, vetted.class_of_word, len(vetted.labels)).sum(axis=1)
-        is_akin = ((shares >= UNLIKE) | (word_rows == UNKNOWN)) & ~spelling.is_numeral
+        least = np.where(corpus.counts[word_rows] >= WELL_KNOWN, AKIN, UNLIKE)  # Lists seldom miss a common word.
+        is_akin = ((shares >= least) | (word_rows == UNKNOWN)) & ~spelling.is_numeral
         is_open = is_akin[tokens] | (is_open & (corpus.capitals[rows] >= 0))
     return np.asarray(is_open)
 

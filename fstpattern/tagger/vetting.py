@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -19,7 +20,10 @@ WELL_KNOWN = 100
 OPEN_CLASS = 500
 """A list as long as this is taken to be far from complete."""
 _NEARER_RIVAL, _DOUBT = 0.1, 0.05
+_FOR_WORDS = 0.1
+"""All nouns are used much alike, so a name without capitals must be so much nearer its seeds."""
 _LOWER_CASE_SHARE, _JOINING_SHARE, _TITLED_NAMES = 0.2, 0.005, 10
+_MENTIONS_FOR_EACH_NAME = 1000
 _HEAD_VOTES, _HEAD_SHARE = 15, 0.7
 
 
@@ -45,21 +49,20 @@ class Vetted:
         (starts, ends), found = corpus.find_names(self._words * self._has_capital)
         is_whole = (batch.tokens[starts - 1] == START_ID) & (batch.tokens[ends] == END_ID)
         self._rows[batch.texts_at(starts[is_whole])] = found[is_whole]
-        is_seed = self._is_sure & (self._rows != MISSING)
-        self._seeds = [self._rows[is_seed & (self._classes == label)] for label in range(len(lists))]
-        self._drop_unlike_seeds()
+        self._is_plain_word = ~self._is_long & ~self._is_capitalised
+        self._small_parts = self._words[positions][(self._is_long & ~self._is_capitalised)[owners]]
+
+        self.is_lower_case = np.bincount(self._classes, ~self._is_capitalised) >= _LOWER_CASE_SHARE * self._sizes
+        """For each class, whether its names can lack a capital."""
+        self._drop_unlike_seeds(self._rows, self._is_capitalised, corpus.name_contexts, corpus.name_counts, 0)
+        last_words = np.where(self._last_words == UNKNOWN, MISSING, self._last_words)
+        self._drop_unlike_seeds(last_words, ~self._is_capitalised, corpus.contexts, corpus.counts, _FOR_WORDS)
         self._follow_initials()
 
     @cached_property
     def lists(self) -> dict[str, list[str]]:
         numbers = (np.flatnonzero(self._classes == label).tolist() for label in range(len(self.labels)))
         return {label: [self._names[each] for each in own] for label, own in zip(self.labels, numbers, strict=True)}
-
-    @cached_property
-    def is_lower_case(self) -> Array:
-        """For each class, whether its names can lack a capital."""
-        counts = np.bincount(self._classes + 1, ~self._is_capitalised, len(self.labels) + 1)[1:]
-        return np.asarray(counts >= _LOWER_CASE_SHARE * self._sizes)
 
     @cached_property
     def class_of_name(self) -> Array:
@@ -70,9 +73,9 @@ class Vetted:
 
     @cached_property
     def class_of_word(self) -> Array:
-        """By the corpus's words, as the next three are: the class of a name without a capital that ends in it."""
+        """By the corpus's words, as the next four are: the class that lists it alone, without a capital."""
         classes = np.full(len(self.corpus.keys), NO_CLASS)
-        np.maximum.at(classes, self._last_words[~self._is_capitalised], self._classes[~self._is_capitalised])
+        np.maximum.at(classes, self._last_words[self._is_plain_word], self._classes[self._is_plain_word])
         classes[UNKNOWN] = NO_CLASS
         return classes
 
@@ -105,20 +108,30 @@ class Vetted:
         counts = np.bincount(self._words[is_inner], minlength=len(self.corpus.keys))
         return counts >= max(2, _JOINING_SHARE * len(self._names))
 
+    @cached_property
+    def extends_names(self) -> Array:
+        """Whether it is often part of a longer name without capitals, as "syndrome" is."""
+        counts = np.bincount(self._small_parts, minlength=len(self.corpus.keys))
+        return np.asarray((counts > 1) & (counts * _MENTIONS_FOR_EACH_NAME >= self.corpus.counts))
+
     def could_be_listed(self, names: Array) -> Array:
         """Whether each of these names of the corpus is used somewhat like the seeds of an open class."""
-        seeds = [own for own, size in zip(self._seeds, self._sizes, strict=True) if size >= OPEN_CLASS]
+        seeds = list(compress(self._seeds_among(self._rows), self._sizes >= OPEN_CLASS))
         nearest = likeness(self.corpus.name_contexts, names, seeds).max(axis=1, initial=0)
         return np.asarray(nearest >= least_likeness(self.corpus.name_counts[names]) - _DOUBT)
 
-    def _drop_unlike_seeds(self) -> None:
-        """Far down a grown list of places come the months."""
-        counts = np.append(self.corpus.name_counts, 0)[self._rows]
-        has_seeds = np.array([len(own) > 1 for own in self._seeds])[self._classes]
-        judged = np.flatnonzero(~self._is_sure & has_seeds & (counts >= WELL_KNOWN))
-        cosines = likeness(self.corpus.name_contexts, self._rows[judged], self._seeds)
-        least = np.maximum(least_likeness(counts[judged]), cosines.max(axis=1) - _NEARER_RIVAL)
+    def _drop_unlike_seeds(self, rows: Array, is_judged: Array, vectors: Array, counts: Array, extra: float) -> None:
+        """Far down a grown list of places come the months. `rows` has each name's row of `vectors` and `counts`."""
+        seeds, counts = self._seeds_among(rows), np.append(counts, 0)[rows]
+        has_seeds = np.array([len(own) > 1 for own in seeds])[self._classes] & (self._classes != NO_CLASS)
+        judged = np.flatnonzero(is_judged & ~self._is_sure & has_seeds & (counts >= WELL_KNOWN))
+        cosines = likeness(vectors, rows[judged], seeds)
+        least = np.maximum(least_likeness(counts[judged]) + extra, cosines.max(axis=1) - _NEARER_RIVAL)
         self._classes[judged[cosines[np.arange(len(judged)), self._classes[judged]] < least]] = NO_CLASS
+
+    def _seeds_among(self, rows: Array) -> list[Array]:
+        is_seed = self._is_sure & (rows != MISSING)
+        return [rows[is_seed & (self._classes == label)] for label in range(len(self.labels))]
 
     def _follow_initials(self) -> None:
         """ "U.S." is mostly used as an adjective is, but it stands for a sure name."""
