@@ -53,6 +53,13 @@ def test_lists_or_a_corpus_settle_what_the_sentence_leaves_open(help):
     assert f1(Tagger.fit(training, **{help: helps[help]}), test) > 0.95
 
 
+def test_word_classes_from_a_thinned_corpus_still_help(monkeypatch):
+    monkeypatch.setattr("fstpattern.tagger.class_learning.MOST_MENTIONS", 6000)
+    corpus = [each.text for each in stories(2000, ONE_WORD_NAMES)]
+    tagger = Tagger.fit(stories(150, part_of(ONE_WORD_NAMES, 0, 150), VAGUE, sentences=1), corpus=corpus)
+    assert f1(tagger, stories(200, part_of(ONE_WORD_NAMES, 150), VAGUE, seed=1, sentences=1)) > 0.9
+
+
 def test_a_list_that_was_made_from_the_labels_is_not_trusted_too_far():
     frames = [*TELLING, "They talked about Tax Day and Easter.", "Then Monday came."]
     training = stories(60, part_of(ONE_WORD_NAMES, 0, 200), frames, sentences=2)

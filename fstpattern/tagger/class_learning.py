@@ -21,6 +21,8 @@ from fstpattern.text.words import END_ID
 MOST_NAMES, LONGEST_NAME = 400_000, 6
 MENTIONS, TOPIC_MENTIONS = 300, 80
 """About so many mentions of a word or name are read."""
+MOST_MENTIONS = 16_000_000
+"""In a larger text fewer are read of each, which bounds the memory."""
 TOPIC_REACH = 10
 DIMENSIONS, TOPIC_DIMENSIONS = 80, 48
 KEPT_OF_WORD, KEPT_OF_NAME, KEPT_OF_TOPIC = 48, 32, 24
@@ -38,9 +40,11 @@ class _Names(NamedTuple):
 def learn_word_classes(corpus: Corpus) -> WordClasses:
     words = CorpusWords(corpus.vocabulary)
     names = _count_names(corpus, words)
-    samples = corpus.each_stream("Reading contexts", partial(_sample, words=words, names=names))
+    counts, first_name, share = np.append(words.counts, names.counts), len(words.counts), 1.0
+    while np.minimum(counts, share * MENTIONS).sum() > MOST_MENTIONS:
+        share *= 0.9
+    samples = corpus.each_stream("Reading contexts", partial(_sample, words=words, names=names, share=share))
     owners, contexts, topic_owners, topic_words = map(np.concatenate, zip(*samples, strict=True))
-    counts, first_name = np.append(words.counts, names.counts), len(words.counts)
     steps: list[Callable[[], tuple[Array, Array]]] = [
         partial(_embed, owners, contexts, counts, DIMENSIONS, CLUSTER_COUNTS),
         partial(_embed, topic_owners, topic_words, words.counts, TOPIC_DIMENSIONS, TOPIC_COUNTS),
@@ -108,12 +112,12 @@ def _commonest(rows: Array, counts: Array, most: int) -> tuple[Array, Array]:
     return rows[firsts[kept]], totals[kept]
 
 
-def _sample(stream: Stream, words: CorpusWords, names: _Names) -> tuple[Array, Array, Array, Array]:
+def _sample(stream: Stream, words: CorpusWords, names: _Names, share: float) -> tuple[Array, Array, Array, Array]:
     """The owners and contexts of some mentions of words and names, and then the same for topics."""
     tokens, random = words.tokens_of(stream), np.random.default_rng(stream.shard)
     draws = random.random(len(tokens), np.float32) * words.rarity[tokens]
     runs, run_rows = _runs(tokens, words)
-    positions = np.flatnonzero(draws < MENTIONS)
+    positions = np.flatnonzero(draws < share * MENTIONS)
     # A word inside a run has the run's contexts too, so "Gasquet" learns from "beat Richard Gasquet in".
     starts, ends = positions.copy(), positions + 1
     around = np.searchsorted(runs.ends, positions, side="right")
@@ -123,11 +127,11 @@ def _sample(stream: Stream, words: CorpusWords, names: _Names) -> tuple[Array, A
 
     numbers = look_up(names.table, row_keys(run_rows))
     known = np.flatnonzero(numbers != MISSING)
-    known = known[random.random(len(known)) * names.counts[numbers[known]] < MENTIONS]
+    known = known[random.random(len(known)) * names.counts[numbers[known]] < share * MENTIONS]
     whole = Stretches(runs.starts[known], runs.ends[known])
     owners = np.append(words.rows[tokens[positions]], numbers[known] + np.int32(len(words.counts)))
 
-    centres = np.flatnonzero(draws < TOPIC_MENTIONS)
+    centres = np.flatnonzero(draws < share * TOPIC_MENTIONS)
     steps = np.delete(np.arange(-TOPIC_REACH, TOPIC_REACH + 1), TOPIC_REACH)
     topics = words.as_topic[tokens].take(centres[:, None] + steps, mode="clip")
     return owners, np.vstack([of_words, _contexts(tokens, words, whole, whole)]), words.rows[tokens[centres]], topics
