@@ -73,9 +73,17 @@ def sentences_in(path: Path) -> list[Sentence]:
     return [sentence for document in fstpattern.read_labelled(path) for sentence in sentences_of(document)]
 
 
+def peer_f1(train: Path, test: Path, model: Path) -> float:
+    gold = sentences_in(test)
+    return 100 * score_entities(gold, Tutorial(sentences_in(train), model).predict(gold)).micro.f1
+
+
 def conll(bench: Bench) -> None:
     few = bench.work / "few.conll"
     fstpattern.write_labelled(first_tokens(fstpattern.read_labelled(bench.train), FEW_TOKENS), few)
+    for train, name in ((bench.train, "conll"), (few, "few")):
+        scores = (peer_f1(train, test, bench.work / f"{name}.crfsuite") for test in (bench.test_a, bench.test_b))
+        print("The tutorial, from {}: test a {:.2f}, test b {:.2f}".format(train.name, *scores))
     bench.report("Lists and corpus", bench.full_model("full.tagger", bench.train))
     bench.report(f"The same from {FEW_TOKENS:,} tokens", bench.full_model("few.tagger", few))
 
@@ -98,10 +106,10 @@ def other_data(name: str) -> Callable[[Bench], None]:
         train, test = (bench.data / "labelled" / path for path in DATA_SETS[name][:2])
         model = bench.made(f"{name}.tagger", "tagger", "train", train, "--corpus", bench.index(DATA_SETS[name][2]))
         gold, joined = sentences_in(test), bench.work / f"{name}.joined.txt"
-        peer = score_entities(gold, Tutorial(sentences_in(train), bench.work / f"{name}.crfsuite").predict(gold))
+        peer = peer_f1(train, test, bench.work / f"{name}.crfsuite")
         joined.write_text(ordinary_text(gold, is_biomedical=DATA_SETS[name][2] == "biomed"), "utf-8")
         ours, from_text = bench.f1(model, test), bench.f1(model, test, joined)
-        print(f"{name}: tutorial {100 * peer.micro.f1:.2f}, ours {ours:.2f}, from text {from_text:.2f}", flush=True)
+        print(f"{name}: tutorial {peer:.2f}, ours {ours:.2f}, from text {from_text:.2f}", flush=True)
 
     return compare
 

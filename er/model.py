@@ -57,13 +57,14 @@ class Model:
     def decide(
         self,
         sentence: Sentence,
-        constraints: Sequence[Constraint] = (),
+        constraints: Constraint | Sequence[Constraint] = (),
         *,
         entity_probabilities: ArrayLike | None = None,
         outside_weight: float = 0.5,
         time_limit: float | None = TIME_LIMIT,
     ) -> Prediction:
         """`predict` for one sentence, under pins and constraints of your own."""
+        constraints = [constraints] if isinstance(constraints, Constraint) else constraints
         given = list(self._checked([sentence], None if entity_probabilities is None else [entity_probabilities]))
         return self._predict(given, outside_weight, Solver(self.schema, time_limit), constraints)[0]
 
@@ -103,7 +104,11 @@ class Model:
 
     def _checked(self, sentences: Iterable[Sentence], probabilities: Iterable[ArrayLike] | None) -> Iterator[_Given]:
         outside = repeat(None) if probabilities is None else iter(probabilities)
-        for number, sentence in enumerate(sentences):
+        for number, sentence in enumerate(sentences if isinstance(sentences, Iterable) else [sentences]):
+            if not isinstance(sentence, Sentence):
+                raise InputError(
+                    f"Expected Sentences, but found {sentence!r:.60}. Give files or Documents to annotate."
+                )
             try:
                 check_spans(sentence)
                 rows = None if probabilities is None else _rows(next(outside, None), sentence, self.schema)

@@ -18,7 +18,7 @@ NOT_AN_ENTITY = "not an entity"
 UNRELATED = -1
 """Where arrays hold the numbers of relations, this stands for none. As an index it is the last column."""
 
-_MEANS_UNRELATED = re.compile(r"(?i)no[-_ ]?rel(ation)?|not[-_ ]?related|unrelated|none|null|nil|n/?a|o|other")
+MEANS_UNRELATED = re.compile(r"(?i)no[-_ ]?rel(ation)?|not[-_ ]?related|unrelated|none|null|nil|n/?a|o|other")
 _UNLIMITED = 2**31
 
 
@@ -84,7 +84,7 @@ class Schema:
             types.update(labels)
             for head, tail, label, _ in sentence.relations:
                 arguments.setdefault(label, set()).add((labels[head], labels[tail]))
-        unrelated = sorted(filter(_MEANS_UNRELATED.fullmatch, arguments)) or ["none"]
+        unrelated = sorted(filter(MEANS_UNRELATED.fullmatch, arguments)) or ["none"]
         relations = [RelationType(name, sorted(arguments[name])) for name in sorted(arguments) if name not in unrelated]
         return cls(sorted(types), relations, unrelated[0])
 
@@ -102,7 +102,7 @@ class Schema:
         return self._number(label, self.entity_labels, "entity type")
 
     def relation_number(self, label: str) -> int:
-        if label not in self.relation_labels and label not in self.aliases and _MEANS_UNRELATED.fullmatch(label):
+        if label not in self.relation_labels and label not in self.aliases and MEANS_UNRELATED.fullmatch(label):
             return UNRELATED
         number = self._number(label, self.relation_labels, "relation")
         return number if number < len(self.relations) else UNRELATED

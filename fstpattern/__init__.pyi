@@ -14,13 +14,13 @@ from .api.indexing import Token as Token
 from .api.indexing import index as index
 from .api.indexing import tokenize as tokenize
 from .api.pictures import draw as draw
-from .api.relation_inputs import load_schema as load_schema
 from .api.relation_inputs import read_sentences as read_sentences
 from .api.relation_model import RelationModel as RelationModel
 from .api.relation_studies import ablate as ablate
 from .api.relation_studies import crossval as crossval
 from .api.run import Run as Run
 from .api.run import load as load
+from .api.schemas import load_schema as load_schema
 from .api.scoring import Scorecard as Scorecard
 from .api.scoring import score as score
 from .api.tagging import Tagger as Tagger

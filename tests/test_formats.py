@@ -8,6 +8,8 @@ import pytest
 from hypothesis import given
 from typer.testing import CliRunner
 
+import fstpattern
+from er.schema import MEANS_UNRELATED
 from fstpattern import Document, InputError, InputWarning, Span, convert, read_labelled, score, write_labelled
 from fstpattern.cli.commands import app
 from fstpattern.formats.reading import format_of
@@ -65,7 +67,10 @@ def test_any_document_returns_from_a_format_of_tokens(document):
     write_labelled([document], "out.json")
     card = score([document], "out.json")
     assert card.entities.micro == (len(document.spans),) * 3
-    assert card.relations.micro == (len(set(document.relations)),) * 3
+    assert (
+        card.relations.micro
+        == (len({each for each in document.relations if not MEANS_UNRELATED.fullmatch(each.label)}),) * 3
+    )
     with warnings.catch_warnings(record=True, action="always") as caught:
         write_labelled([document], "out.conll")
     correct, written, given = score([document], "out.conll").entities.micro
@@ -260,3 +265,20 @@ def test_the_convert_command():
     assert result.stdout == "Read 2 documents with 4 spans and 2 relations, and wrote out.json.\n"
     piped = CliRunner().invoke(app, ["convert", "-", "-o", "-"], input="Bo B-PER\n")
     assert json.loads(piped.stdout)["spans"][0]["text"] == "Bo"
+
+
+def test_offsets_after_an_emoji_in_text_without_spaces_are_not_guessed_at(tmp_path):
+    (tmp_path / "in.jsonl").write_text(json.dumps({"text": "😀去北京玩", "label": [[2, 4, "LOC"]]}))
+    with pytest.warns(InputWarning, match="read as characters"):
+        (document,) = fstpattern.read_labelled(tmp_path / "in.jsonl")
+    assert document.spans[0].text == "北京"
+
+
+@pytest.mark.filterwarnings("ignore::fstpattern.errors.InputWarning")
+@pytest.mark.parametrize(("id", "kept_in", "documents"), [(0, "edited-1", 1), (1, ".", 2)])
+def test_an_edited_brat_file_keeps_its_text_when_the_folder_is_written_again(tmp_path, id, kept_in, documents):
+    fstpattern.write_labelled(Document(0, "Ann wed Bo"), folder := tmp_path / "brat")
+    (folder / "0.ann").write_text("T1\tmine 0 3\tAnn\n")
+    fstpattern.write_labelled(Document(id, "Ann wed Bo"), folder)
+    assert next(fstpattern.read_labelled(folder / kept_in / "0.ann")).spans == [Span(0, 3, "mine", "Ann")]
+    assert len(list(fstpattern.read_labelled(folder))) == documents

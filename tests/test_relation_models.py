@@ -49,7 +49,9 @@ def test_training_twice_writes_the_same_bytes(model, index, tmp_path):
     assert files_of(tmp_path / "first") == files_of(tmp_path / "second")
 
 
-@pytest.mark.parametrize("name", ["weights/pair_sparse.npy", "lists.json", "word-classes/keys.npy", "relations.json"])
+@pytest.mark.parametrize(
+    "name", ["weights/pair_sparse.npy", "lists.json", "word-classes/keys.npy", "relation-model.json"]
+)
 def test_a_damaged_model_is_refused(model, tmp_path, name):
     model.save(tmp_path / "model")
     path = tmp_path / "model" / name
@@ -179,3 +181,17 @@ def test_an_error_inside_er_ends_the_command_with_one_line(tmp_path):
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert result.stderr.startswith('error: Sentence 1 ("Ada Marsh , chief executive of ..."): the schema has no')
     assert not (tmp_path / "model").exists()
+
+
+def test_a_relation_between_sentences_is_left_out_with_a_warning():
+    text = "We met Ann today. She lives in Rome now."
+    spans = [fstpattern.Span(7, 10, "person", "Ann"), fstpattern.Span(31, 35, "city", "Rome")]
+    document = fstpattern.Document(1, text, spans, [fstpattern.Relation(0, 1, "lives_in")])
+    with pytest.warns(fstpattern.InputWarning, match="1 relation from one sentence to another"):
+        sentences = fstpattern.read_sentences(document)
+    assert [(len(each.entities), len(each.relations)) for each in sentences] == [(1, 0), (1, 0)]
+
+
+def test_predict_points_to_annotate_for_a_file():
+    with pytest.raises(fstpattern.InputError, match="annotate"):
+        fstpattern.RelationModel.fit(SENTENCES, method="local").predict(str(STAFF))

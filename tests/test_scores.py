@@ -7,6 +7,8 @@ from seqeval.metrics import classification_report
 from seqeval.scheme import BILOU
 from typer.testing import CliRunner
 
+import fstpattern
+from er import RelationType, Schema
 from er.annotations import Entity, Relation, Sentence
 from er.scores import Score, score_entities, score_relations
 from fstpattern import Document, InputError, InputWarning, Span, score, write_labelled
@@ -117,3 +119,33 @@ def test_the_score_command():
     ]
     piped = CliRunner().invoke(app, ["score", "-"], input="a B-X B-X\nb O B-X\n")
     assert piped.stdout.splitlines()[1].split() == ["X", "50.00", "100.00", "66.67", "1", "2", "1"]
+
+
+COUPLE = Document(0, "Ann wed Bo", [Span(0, 3, "person", "Ann"), Span(8, 10, "person", "Bo")])
+
+
+def with_relations(*relations):
+    return Document(0, COUPLE.text, COUPLE.spans, [Relation(*each) for each in relations])
+
+
+def test_a_pair_that_is_marked_unrelated_is_no_miss():
+    gold, predicted = with_relations((0, 1, "wed"), (1, 0, "no_relation")), with_relations((0, 1, "wed"))
+    assert fstpattern.score(gold, predicted).relations.micro == (1, 1, 1)
+
+
+def test_a_symmetric_relation_counts_either_way_with_its_schema():
+    gold, predicted = with_relations((1, 0, "wed")), with_relations((0, 1, "wed"))
+    schema = Schema(["person"], [RelationType("wed", [("person", "person")], True)])
+    assert [fstpattern.score(gold, predicted, schema=each).relations.micro.f1 for each in (None, schema)] == [0, 1]
+
+
+def test_an_added_column_is_the_prediction_even_if_its_classes_look_like_chunks(tmp_path):
+    (tmp_path / "gold.conll").write_text("Accel B-VC\nAnn B-PER\nBo B-PER\n")
+    (tmp_path / "tagged.conll").write_text("Accel B-VC B-VC\nAnn B-PER O\nBo B-PER O\n")
+    assert fstpattern.score(tmp_path / "gold.conll", tmp_path / "tagged.conll").entities.micro == (1, 1, 3)
+
+
+def test_our_json_is_read_as_utf_8_beside_gold_in_another_encoding(tmp_path):
+    (gold := tmp_path / "gold.conll").write_text("España B-LOC\n", "latin-1")
+    fstpattern.convert(gold, tmp_path / "out.jsonl", encoding="latin-1")
+    assert fstpattern.score(gold, tmp_path / "out.jsonl", encoding="latin-1").entities.micro.f1 == 1

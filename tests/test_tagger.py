@@ -5,6 +5,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import pandas
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -229,3 +230,29 @@ def test_a_tagger_of_format_1_gives_what_it_gave():
     tagger = Tagger.load(FIXTURES / "format-1/tagger")
     expected = json.loads((FIXTURES / "format-1/tagger.expected.json").read_text("utf-8"))
     assert [list(span) for span in tagger(expected["text"])] == expected["spans"]
+
+
+@pytest.mark.parametrize(
+    ("frame", "towns"),
+    [("我在{town}工作。", ["北京", "上海", "广州"]), ("나는 {town}에서 일한다.", ["서울", "부산", "대구"])],
+)
+def test_names_inside_the_words_of_a_script_without_case_are_found_in_raw_text(frame, towns):
+    tagger = Tagger.fit(stories(20, {"town": towns[:2]}, [frame], sentences=1))
+    assert [span.text for span in tagger(frame.format(town=towns[2]))] == [towns[2]]
+
+
+def test_spans_that_raw_text_could_never_have_get_a_warning():
+    with pytest.warns(InputWarning, match='4 of 4 spans start or end inside a token.*"Oslo"'):
+        Tagger.fit(stories(4, {"town": ["Oslo"]}, ["Asun {town}ssa nyt."], sentences=1))
+
+
+def test_one_document_stands_for_a_list_of_one(tagger):
+    (document,) = stories(1, UNSEEN)
+    assert fstpattern.score(document, next(tagger.predict(document))).entities.micro.f1 == 1
+
+
+def test_what_is_no_labelled_data_is_refused_by_name():
+    with pytest.raises(InputError, match="DataFrame"):
+        Tagger.fit(pandas.DataFrame({"text": ["Ann left."]}))
+    with pytest.raises(InputError, match=r"fstpattern\.Span"):
+        Tagger.fit([Document(0, "Ann left.", [(0, 3, "person")])])

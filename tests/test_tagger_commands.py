@@ -78,6 +78,23 @@ def test_a_labelled_file_as_a_corpus_gives_its_tokens_and_not_its_tags(tmp_path)
     assert files_of(tmp_path / "eng.testa.model") == files_of(tmp_path / "bare.conll.model")
 
 
+def test_the_model_is_never_overwritten(model, tmp_path):
+    with pytest.raises(InputError, match="part of a tagger"):
+        command("tag", model, "-", "-o", model / "tagger-model.json", input=SENTENCE)
+
+
+def test_label_studio_tasks_that_nobody_labelled_are_tagged(model, tmp_path):
+    (tmp_path / "tasks.json").write_text(json.dumps([{"id": 7, "data": {"text": SENTENCE}, "annotations": []}]))
+    tagged = json.loads(command("tag", model, tmp_path / "tasks.json"))
+    assert (tagged["id"], len(tagged["spans"])) == (7, 2)
+
+
+def test_a_curve_counts_a_class_that_only_the_test_set_has():
+    training = stories(20, NAMES, ["We drove north to {town} on Friday."])
+    test = stories(5, NAMES, ["The mayor of {town} thanked {person} warmly."])
+    assert fstpattern.learning_curve(training, {"test": test}).points[-1].recall <= 50
+
+
 def test_explain(model):
     assert command("explain", model, SENTENCE).startswith("Quilmo  town  0.9")
     assert "no span" in command("explain", model, "")

@@ -18,8 +18,9 @@ from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.manifest import CURVE, Manifest, checksums_below
 from fstpattern.storage.tables import write_table
-from fstpattern.tagger.curve import Point, first_tokens, only_labels, token_count, usual_sizes
+from fstpattern.tagger.curve import Point, first_tokens, token_count, usual_sizes, without_labels
 from fstpattern.tagger.plotting import plot
+from fstpattern.tagger.raw_documents import split_for_training
 from fstpattern.tagger.training import train_model
 from fstpattern.text.sources import Text
 
@@ -55,24 +56,24 @@ def learning_curve(
 
     The whole of `labelled` is always one of the sizes. If `without` names labels, all is done again without them.
     """
-    training = list(
-        without_overlaps(with_tokens(read_labelled(labelled, encoding, column=column), keep_relations=False))
-    )
+    split, _ = split_for_training(list(read_labelled(labelled, encoding, column=column)))
+    training = list(without_overlaps(with_tokens(split, keep_relations=False)))
     test_sets = {name: list(read_labelled(each, encoding, column=column)) for name, each in _by_name(tests).items()}
     labels, total = sorted({span.label for each in training for span in each.spans}), token_count(training)
     label_sets = [labels, *_fewer(labels, [without] if isinstance(without, str) else list(without))]
     parts = [list(first_tokens(training, size)) for size in _checked_sizes(sizes, total)]
     for part, chosen in itertools.product(parts, label_sets):
-        if not any(each.spans for each in only_labels(part, chosen)):
+        if not any(span.label in chosen for each in part for span in each.spans):
             raise InputError(f"The first {token_count(part):,} tokens hold no span. Give a larger --size.")
     conditions, classes = _conditions(lists, encoding), word_classes_of(corpus, encoding, jobs, progress)
     trials, points = list(itertools.product(label_sets, conditions.items(), parts)), []
     for done, (chosen, (condition, names), part) in enumerate(trials):
         progress("Training taggers", done, len(trials))
-        kept = {label: own for label, own in names.items() if label in chosen or label not in labels}
-        tagger = Tagger(train_model(only_labels(part, chosen), kept, lambda: classes))
+        dropped = set(labels) - set(chosen)
+        kept = {label: own for label, own in names.items() if label not in dropped}
+        tagger = Tagger(train_model(without_labels(part, dropped), kept, lambda: classes))
         for name, test in test_sets.items():
-            found = tagger.score(only_labels(test, chosen)).entities.micro
+            found = tagger.score(without_labels(test, dropped)).entities.micro
             figures = (round(100 * figure, 2) for figure in (found.precision, found.recall, found.f1))
             points.append(Point(name, ", ".join(chosen), condition, token_count(part), *figures))
     return Curve(points)

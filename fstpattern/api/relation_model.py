@@ -69,11 +69,12 @@ class RelationModel(Model):
         labelled: Labelled,
         *,
         time_limit: float | None = TIME_LIMIT,
+        column: int | None = None,
         encoding: str = "utf-8",
         progress: Progress = silent,
     ) -> Reading:
         """Yield each document with its spans in their order, and with predicted types and relations for any given."""
-        documents = read_labelled(labelled, encoding)
+        documents = read_labelled(labelled, encoding, column=column)
         split = with_tokens(documents, keep_relations=False)
         return Reading(self._annotated(split, time_limit, progress), documents.locations)
 

@@ -7,8 +7,10 @@ from contextlib import AbstractContextManager, nullcontext
 from fstpattern.api.indexing import index_in, indexed_passages
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.index import Index
+from fstpattern.errors import InputError
 from fstpattern.formats.columns import read_tokens
 from fstpattern.formats.document import Document
+from fstpattern.formats.label_studio import read_texts
 from fstpattern.formats.reading import format_of, look_at, read_labelled
 from fstpattern.progress import Progress
 from fstpattern.tagger.class_learning import learn_word_classes
@@ -65,13 +67,21 @@ def _of_files(files: Sequence[TextFile], options: ReadOptions) -> Iterator[Piece
     for format, group in itertools.groupby(files, format_of_file):
         if format == "columns":
             yield from pieces_of_documents(each for file in group for each in read_tokens(file, options.encoding))
+        elif format == "label-studio":
+            yield from pieces_of_documents(each for file in group for each in read_texts(file, options.encoding))
         elif format:
-            yield from pieces_of_documents(read_labelled([file.name for file in group], options.encoding))
+            try:
+                yield from pieces_of_documents(read_labelled([file.name for file in group], options.encoding))
+            except InputError as error:
+                advice = " If this is raw text, give --text-field text." * (format in ("doccano", "prodigy"))
+                raise InputError(f"{error}{advice}") from None
         else:
             yield from pieces_of_passages(file_passages(group, options))
 
 
 def _peek(text: Text) -> tuple[object, Text]:
+    if isinstance(text, Document):
+        return text, [text]
     if isinstance(text, list | tuple):
         return text[0] if text else None, text
     if isinstance(text, Iterator):

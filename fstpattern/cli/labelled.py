@@ -53,10 +53,15 @@ def score(
     predicted_column: Annotated[
         int | None, Option(help="The column of predicted tags.", show_default="the last")
     ] = None,
+    schema: Annotated[
+        str | None, Option(metavar="FILE", help="A schema, for its aliases and symmetric relations.")
+    ] = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Give the precision, recall and F1 of predicted entities and relations."""
-    card = fstpattern.score(gold, predicted, column=column, predicted_column=predicted_column, encoding=encoding)
+    card = fstpattern.score(
+        gold, predicted, column=column, predicted_column=predicted_column, schema=schema, encoding=encoding
+    )
     print_scores("Entities", card.entities)
     if card.relations.micro.predicted:
         for title, scores in ("Relations", card.relations), ("Relations, types aside", card.relation_boundaries):

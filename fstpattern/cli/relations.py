@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer, echo
 
 import fstpattern
 from er.settings import METHODS, TIME_LIMIT, Folding, Settings
-from fstpattern.cli.options import Corpus, Encoding, LabelledArgument, Lists
+from fstpattern.cli.options import Column, Corpus, Encoding, LabelledArgument, Lists
 from fstpattern.cli.relation_tables import print_by_label, print_summary
 from fstpattern.cli.terminal import one_line, progress_bar
 from fstpattern.errors import counted, some_of
@@ -68,12 +68,15 @@ def predict(
     labelled: Annotated[list[str], Argument(metavar="INPUT", help="Spans, in any format that convert reads.")],
     output: Annotated[str, Option("--output", "-o", help="SpERT (.json), .jsonl, or a folder for brat.")] = "-",
     time_limit: Annotated[float, Option(help="Seconds for the solver, for each group of entities.")] = TIME_LIMIT,
+    column: Column = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Give each span a type, and find the relations. Any types and relations in the input are ignored."""
     loaded = fstpattern.RelationModel.load(model)
     with progress_bar() as progress:
-        documents = loaded.annotate(labelled, time_limit=time_limit, encoding=encoding, progress=progress)
+        documents = loaded.annotate(
+            labelled, time_limit=time_limit, column=column, encoding=encoding, progress=progress
+        )
         written = fstpattern.write_labelled(documents, output)
     if output != "-":
         found = f"{counted(written.spans, 'span')} and found {counted(written.relations, 'relation')}"

@@ -27,6 +27,21 @@ def with_tokens(documents: Iterable[Document], *, keep_relations: bool = True) -
             yield _joined(fitted(document, losses)) if document.spans else document
 
 
+def within_sentences(documents: Iterable[Document]) -> Iterator[Document]:
+    """`with_tokens`, but a relation joins no sentences. One that crosses a break is dropped, with a warning."""
+    with reported_losses() as losses:
+        for document in split_documents(documents):
+            document = fitted(document, losses)
+            tokens = _joined(replace(document, relations=())).tokens
+            assert tokens is not None
+            ends = tokens.sentence_ends.tolist()
+            homes = [bisect_right(ends, entity.start) for entity in entities_in(document)]
+            kept = [each for each in document.relations if homes[each.head] == homes[each.tail]]
+            message = "Left out {} from one sentence to another, which a model can neither learn nor find"
+            losses.add(message, "relation", f"document {document.id}", len(document.relations) - len(kept))
+            yield replace(document, relations=kept, tokens=tokens)
+
+
 def sentences_of(document: Document) -> list[Sentence]:
     """Entities and relations keep their order. To split many raw texts quickly, use `with_tokens` first."""
     (document,) = with_tokens([document])

@@ -21,11 +21,9 @@ from fstpattern.formats.offsets import Mark, from_utf16, spans_at
 from fstpattern.formats.opening import Opened, open_lines, open_output
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.filenames import file_stems
-from fstpattern.storage.manifest import Format, Manifest, checksums_below
+from fstpattern.storage.manifest import BRAT, Manifest, checksums_below
 from fstpattern.text.documents import encode
 from fstpattern.text.files import TextFile
-
-FOLDER = Format("brat folder", "brat.json", version=1)
 
 _SPAN = re.compile(r"(T\S*)\s+(\S+)\s+(\d+\s+\d+(?: *; *\d+\s+\d+)*)(?:\s(.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+)\s+(\S+):(\S+)\s+(\S+):(\S+)(?:\s.*)?")
@@ -40,7 +38,7 @@ def annotations_of(file: TextFile) -> TextFile | None:
 
 
 def is_setting(file: TextFile) -> bool:
-    return file.suffix == ".conf" or PurePosixPath(file.path).name == FOLDER.filename
+    return file.suffix == ".conf" or PurePosixPath(file.path).name == BRAT.filename
 
 
 def order_of(file: TextFile) -> list[str]:
@@ -81,7 +79,7 @@ def write_folder(documents: Iterable[Document], folder: Path) -> None:
     uses: Counter[str] = Counter()
     classes: set[str] = set()
     relations: set[str] = set()
-    with new_folder(folder, FOLDER) as draft:
+    with new_folder(folder, BRAT) as draft:
         for document in documents:
             (stem,) = file_stems([encode(str(document.id)).decode() or "_"]).values()
             uses[key := stem.casefold()] += 1
@@ -91,7 +89,7 @@ def write_folder(documents: Iterable[Document], folder: Path) -> None:
             classes.update(span.label for span in document.spans)
             relations.update(relation.label for relation in document.relations)
         (draft / "annotation.conf").write_bytes(encode(_configuration(classes, relations)))
-        Manifest(draft, FOLDER, checksums_below(draft, draft), {}).write()
+        Manifest(draft, BRAT, checksums_below(draft, draft), {}).write()
 
 
 def write_pair(documents: Iterable[Document], path: Path) -> None:

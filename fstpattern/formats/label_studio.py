@@ -10,7 +10,9 @@ from er.annotations import Relation
 from fstpattern.formats.document import UNNAMED_CLASS, UNNAMED_RELATION, Document
 from fstpattern.formats.losses import Losses
 from fstpattern.formats.offsets import Mark, from_utf16, spans_at
-from fstpattern.formats.records import Record
+from fstpattern.formats.opening import open_lines
+from fstpattern.formats.records import Record, read_records
+from fstpattern.text.files import TextFile
 
 
 def recognises(record: Record) -> bool:
@@ -35,6 +37,13 @@ def read(record: Record, losses: Losses) -> Document | None:
             losses.add("Left out {}, as only spans and relations are read", "other result", record.place)
     text = _text(record.child("data"), marks)
     return Document(record.id(), text, spans_at(text, marks, losses), list(_relations(results, numbers, losses)))
+
+
+def read_texts(file: TextFile, encoding: str) -> Iterator[Document]:
+    """Every task, labelled or not."""
+    with open_lines(file, encoding) as opened:
+        for record in read_records(opened):
+            yield read(record, Losses()) or Document(record.id(), _text(record.child("data"), []))
 
 
 def _marks(value: Record) -> list[Mark]:

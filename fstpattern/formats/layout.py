@@ -24,6 +24,8 @@ class Layout:
     pos: int | None
     tags: tuple[int, ...]
     """The columns of entity tags. Phrase chunks are among them only where there is nothing else."""
+    last_tags: int | None
+    """The last column of tags of any kind, which is where a tagger adds its own."""
     unprefixed: frozenset[int]
     """The columns of tags that have "PER" for "I-PER"."""
     has_header: bool
@@ -53,6 +55,7 @@ class Layout:
             token,
             pos=next((number for number in between if _holds_parts_of_speech(columns[number])), None),
             tags=tuple([number for number in tagged if not _holds_chunks(columns[number])] or tagged),
+            last_tags=max(tagged, default=None),
             unprefixed=frozenset(number for number in tagged if _lacks_prefixes(columns[number])),
             has_header=has_header,
             has_documents=has_documents,

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from fstpattern.errors import InputError
 from fstpattern.formats.document import Span
 from fstpattern.formats.losses import Losses
+from fstpattern.text.characters import DIGIT, LOWER, UPPER, kind_of
 
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 # Tools quote a line break in a span as a space, as nothing, or as a backslash and an n.
 _SPACES = re.compile(r"\s+|\\[nr]")
-_INSIDE_WORD = re.compile(r"(?<=\w)(?=\w)")
 
 
 class Mark(NamedTuple):
@@ -64,9 +64,14 @@ def _plain(text: str) -> str:
 def _misfits(text: str, marks: Sequence[Mark]) -> tuple[int, int]:
     """How many marks cannot be right, and how many edges of the rest are unlikely."""
     fitting = [mark for mark in marks if mark.fits(text)]
-    cuts = sum(bool(_INSIDE_WORD.match(text, edge)) for mark in fitting for edge in (mark.start, mark.end))
+    cuts = sum(_is_inside_word(text, edge) for mark in fitting for edge in (mark.start, mark.end))
     loose = sum(not text[edge].isalnum() for mark in fitting for edge in (mark.start, mark.end - 1))
     return len(marks) - len(fitting), cuts + loose
+
+
+def _is_inside_word(text: str, edge: int) -> bool:
+    """A script without case may have no spaces either, so an edge between its letters tells nothing."""
+    return 0 < edge < len(text) and all(kind_of(each) in (LOWER, UPPER, DIGIT) for each in text[edge - 1 : edge + 1])
 
 
 def _misplaced(text: str, mark: Mark) -> InputError:

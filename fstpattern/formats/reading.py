@@ -5,12 +5,12 @@ import os
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.formats import brat, columns, corp, doccano, dygie, label_studio, prodigy, spert
 from fstpattern.formats.columns import Column
-from fstpattern.formats.document import Document
+from fstpattern.formats.document import Document, Relation, Span
 from fstpattern.formats.layout import Layout
 from fstpattern.formats.losses import Losses, reported_losses
 from fstpattern.formats.opening import Opened, StrPath, open_lines
@@ -18,7 +18,7 @@ from fstpattern.formats.records import Record, read_records
 from fstpattern.text.files import TextFile, find_files, is_any_text
 from fstpattern.text.readers import cells_of
 
-Labelled = StrPath | Iterable[StrPath] | Iterable[Document]
+Labelled = StrPath | Iterable[StrPath] | Document | Iterable[Document]
 """A file, folder or glob, several of those, or documents that are in memory."""
 
 
@@ -61,12 +61,19 @@ def read_labelled(source: Labelled, encoding: str = "utf-8", *, column: Column =
     """
     if isinstance(source, Reading):
         return source
-    items = iter([source] if isinstance(source, str | os.PathLike) else source)
+    items = items_of(source)
     ahead = list(itertools.islice(items, 1))
     if not ahead or isinstance(ahead[0], Document):
         return Reading(map(_checked, itertools.chain(ahead, items)), [])
     locations = [_location(item) for item in itertools.chain(ahead, items)]
     return Reading(_read_files(_labelled_files(locations), encoding, column, locations), locations)
+
+
+def items_of(source: Any) -> Iterator[Any]:
+    """One path or document stands for a list of one."""
+    if hasattr(source, "columns"):
+        raise InputError("A DataFrame is no labelled data. Make a Document of each row, with its text and Spans.")
+    return iter(source if isinstance(source, Iterable) and not isinstance(source, str) else [source])
 
 
 def format_of(path: StrPath, encoding: str = "utf-8") -> str | None:
@@ -113,6 +120,10 @@ def _checked(document: object) -> Document:
     if not isinstance(document, Document):
         raise InputError(f"Expected Documents alone, but found {document!r:.60} among them.")
     text, count = document.text, len(document.spans)
+    if not all(isinstance(each, Span) for each in document.spans) or not all(
+        isinstance(each, Relation) for each in document.relations
+    ):
+        raise InputError(f"Document {document.id}: spans must be fstpattern.Span, and relations fstpattern.Relation.")
     for span in document.spans:
         if not 0 <= span.start < span.end <= len(text) or text[span.start : span.end] != span.text or not span.label:
             raise InputError(f"Document {document.id}: {span!r:.100} lacks a label, or is not at those offsets.")

@@ -6,10 +6,10 @@ import secrets
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from fstpattern.errors import InputError, some_of, warn
-from fstpattern.storage.manifest import Format, Manifest
+from fstpattern.storage.manifest import RELATION_MODEL, TAGGER, Format, Manifest
 
 
 @contextmanager
@@ -17,7 +17,7 @@ def new_file(path: Path) -> Iterator[Path]:
     """Yield a path to write to. It takes the place of `path` only if the block ends well."""
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Name a file to write.")
-    target = path.resolve()
+    _check_not_of_model(target := path.resolve())
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = _beside(target, "new")
     try:
@@ -56,6 +56,7 @@ def new_folder(folder: Path, format: Format, alongside: Sequence[Format] = ()) -
         _inherit_permissions(target, draft)
         yield draft
         ours = {format.filename, *filter(earlier.is_unchanged, earlier.checksums)} if earlier else set()
+        ours -= {name for name in ours for other in _partners(name, format) if other not in ours}
         if target.exists():
             target.rename(old)
         draft.rename(target)
@@ -64,11 +65,11 @@ def new_folder(folder: Path, format: Format, alongside: Sequence[Format] = ()) -
             old.rename(target)
         shutil.rmtree(draft, ignore_errors=True)
     if old.exists():
-        _carry_over(old, folder, ours)
+        _carry_over(old, folder, ours, format)
         shutil.rmtree(old)
 
 
-def _carry_over(old: Path, new: Path, ours: set[str]) -> None:
+def _carry_over(old: Path, new: Path, ours: set[str], format: Format) -> None:
     backups = (f"edited-{number}" for number in itertools.count(1))
     backup = new / next(name for name in backups if not (old / name).exists())
     moved_aside = []
@@ -78,7 +79,7 @@ def _carry_over(old: Path, new: Path, ours: set[str]) -> None:
             continue
         destination = new / name
         if destination.exists():
-            if path.is_file() and filecmp.cmp(path, destination, shallow=False):
+            if path.is_file() and not _partners(name, format) and filecmp.cmp(path, destination, shallow=False):
                 continue
             destination = backup / name
             moved_aside.append(name)
@@ -86,6 +87,19 @@ def _carry_over(old: Path, new: Path, ours: set[str]) -> None:
         path.rename(destination)
     if moved_aside:
         warn(f"Changed since fstpattern wrote them, so kept in {backup}: {some_of(moved_aside)}.")
+
+
+def _partners(name: str, format: Format) -> list[str]:
+    path = PurePosixPath(name)
+    return [str(path.with_suffix(suffix)) for suffix in format.paired] if path.suffix in format.paired else []
+
+
+def _check_not_of_model(path: Path) -> None:
+    for format in (TAGGER, RELATION_MODEL):
+        if not (path.exists() and format.is_at(path.parent)):
+            continue
+        if path.name in (format.filename, *Manifest.read(path.parent, format).checksums):
+            raise InputError(f"{path}: this is part of a {format.noun}. Write to another place.")
 
 
 def _beside(target: Path, purpose: str) -> Path:

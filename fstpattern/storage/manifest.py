@@ -18,6 +18,8 @@ class Format:
     noun: str
     filename: str
     version: int
+    paired: tuple[str, ...] = ()
+    """The endings of files that have one stem, and are no use apart."""
 
     def is_at(self, folder: Path) -> bool:
         return (folder / self.filename).is_file()
@@ -25,9 +27,10 @@ class Format:
 
 RUN = Format("run", "run.json", version=2)
 INDEX = Format("index", "index.json", version=1)
-TAGGER = Format("tagger", "tagger.json", version=1)
+TAGGER = Format("tagger", "tagger-model.json", version=1)
 CURVE = Format("learning curve", "curve.json", version=1)
-RELATION_MODEL = Format("relation model", "relations.json", version=1)
+RELATION_MODEL = Format("relation model", "relation-model.json", version=1)
+BRAT = Format("brat folder", "brat.json", version=1, paired=(".ann", ".txt"))
 
 
 @dataclass(frozen=True)

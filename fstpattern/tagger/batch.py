@@ -57,8 +57,8 @@ class Batch:
         return cls._of(text, text_starts, _given(passages, text_starts))
 
     @classmethod
-    def of_names(cls, names: Sequence[str], splitting: Splitting) -> "Batch":
-        return cls.of_passages([Passage(0, 0, name) for name in names], splitting)
+    def of_texts(cls, texts: Sequence[str], splitting: Splitting) -> "Batch":
+        return cls.of_passages([Passage(0, 0, text) for text in texts], splitting)
 
     @classmethod
     def of_shard(cls, shard: Located, splitting: Splitting) -> "Batch":

@@ -46,7 +46,8 @@ def first_tokens(documents: Iterable[Document], count: int) -> Iterator[Document
         yield document
 
 
-def only_labels(documents: Sequence[Document], labels: Collection[str]) -> list[Document]:
+def without_labels(documents: Sequence[Document], labels: Collection[str]) -> list[Document]:
     return [
-        replace(each, spans=[span for span in each.spans if span.label in labels], relations=()) for each in documents
+        replace(each, spans=[span for span in each.spans if span.label not in labels], relations=())
+        for each in documents
     ]

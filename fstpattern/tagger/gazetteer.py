@@ -38,7 +38,7 @@ class Gazetteer:
     def of(cls, lists: Mapping[str, Sequence[str]], splitting: Splitting) -> "Gazetteer":
         """`lists` has each class's names, best first."""
         texts = [name for names in lists.values() for name in names]
-        batch = Batch.of_names(texts, splitting)
+        batch = Batch.of_texts(texts, splitting)
         keys = Spelling(batch.words).lower
         numbers, firsts = number_keys(keys)
         positions = np.flatnonzero(batch.tokens > END_ID)

@@ -19,6 +19,7 @@ from fstpattern.tagger.lexis import Lexis, Resources
 from fstpattern.tagger.matches import Stretches
 from fstpattern.tagger.model import Model
 from fstpattern.tagger.overtrust import as_if_held_out
+from fstpattern.tagger.raw_documents import split_for_training
 from fstpattern.tagger.seen_words import SeenWords
 from fstpattern.tagger.spelling import Spelling
 from fstpattern.tagger.splitting import Splitting
@@ -41,7 +42,7 @@ def train_model(
     progress: Progress = silent,
 ) -> Model:
     """`learn_classes` takes a while, so it is called once the documents have passed their checks."""
-    splitting = Splitting.of(document for document in documents if document.tokens)
+    documents, splitting = split_for_training(documents)
     documents = list(without_overlaps(with_tokens(documents, keep_relations=False)))
     labels = sorted({span.label for document in documents for span in document.spans})
     check_class_count(len(labels), "The labelled data has")

@@ -37,7 +37,7 @@ class Vetted:
         self._classes = np.repeat(np.arange(len(lists)), self._sizes)
         self._is_sure = np.concatenate([np.arange(len(own)) < sure[label] for label, own in lists.items()])
 
-        batch = Batch.of_names(self._names, Splitting())
+        batch = Batch.of_texts(self._names, Splitting())
         spelling, count = Spelling(batch.words), len(self._names)
         self._words, self._has_capital = corpus.rows_of(spelling)[batch.tokens], spelling.is_capitalised[batch.tokens]
         positions = np.flatnonzero(batch.tokens > END_ID)

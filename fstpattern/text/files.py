@@ -15,7 +15,7 @@ from fsspec.implementations.local import LocalFileSystem
 
 from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.storage.decoding import decoded
-from fstpattern.storage.manifest import INDEX, RELATION_MODEL, RUN, TAGGER
+from fstpattern.storage.manifest import BRAT, INDEX, RELATION_MODEL, RUN, TAGGER
 
 STANDARD_INPUT = "-"
 _OUR_MANIFESTS = {format.filename for format in (RUN, INDEX, TAGGER, RELATION_MODEL)}
@@ -139,12 +139,15 @@ def _local(location: str) -> tuple[Any, str]:
 def _walk(filesystem: Any, folder: str) -> Iterator[tuple[str, bool]]:
     """Everything below `folder`, and whether it may be text. Our own runs, indexes and models are not."""
     entries = sorted(filesystem.ls(folder, detail=True), key=lambda entry: entry["name"])
-    if any(PurePosixPath(entry["name"]).name in _OUR_MANIFESTS for entry in entries):
+    names = {PurePosixPath(entry["name"]).name for entry in entries}
+    if names & _OUR_MANIFESTS:
         yield folder, False
         return
     for entry in entries:
         path = entry["name"]
-        if is_hidden(path):
+        if is_hidden(path) or (
+            BRAT.filename in names and PurePosixPath(path).match("edited-[0-9]*") and entry["type"] == "directory"
+        ):
             yield path, False
         elif entry["type"] == "directory" and not entry.get("islink"):
             yield from _walk(filesystem, path)
