@@ -158,6 +158,8 @@ def test_a_very_long_token_keeps_its_offsets(tagger):
         ("[Oslo-based]X firms rose 1/2 - a lot .", "Lima-led 3/4 - or a/b.", "Lima-led 3/4 - or a / b ."),
         ("[Dr . Roth]X kam am 3. Mai .", "Dr. Li kam am 3. Juni um 4. Er", "Dr . Li kam am 3. Juni um 4 . Er"),
         ("[FC. Oro]X won ==== .", "FC. Lima won == 3.", "FC. Lima won == 3 ."),
+        ("[IL - 2]X in Crohn ' s & co .", "Bell’s IL‑6 caf&eacute;", "Bell ’ s IL ‑ 6 caf&eacute;"),
+        ("[Oslo-based]X firms rose .", "Lima‑led or a--b", "Lima‑led or a -- b"),
         ("[北 京]X 很 大 也 很 美", "上海很大ABC", "上 海 很 大 ABC"),
     ],
 )

@@ -12,7 +12,7 @@ import numpy as np
 from fstpattern.formats.document import Document
 from fstpattern.kernels import Array, inlined, kernel
 from fstpattern.tagger.periods import keep_periods, loses_period, period_habits
-from fstpattern.text.characters import CASELESS, DIGIT, TAIL, byte_kinds, kind_of
+from fstpattern.text.characters import APOSTROPHE, CASELESS, DIGIT, HYPHEN, TAIL, byte_kinds, kind_of
 
 _MARKS = re.escape(string.punctuation)
 _BOUND = re.compile(rf"(?<=[^\W_])[{_MARKS}](?=[^\W_])")
@@ -21,6 +21,7 @@ _NEVER_BINDING = "'\".,"
 """The tokeniser tells "U.S." from "said.The", and "O'Brien" from "Smith's", better than a count could."""
 _LEAST_EVIDENCE = 3
 _LOOSE, _BINDING, _REPEATING = 1, 2, 4
+_APOSTROPHE, _HYPHEN = b"'-"
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,9 @@ def _resplit(
         was_alone = False
         for byte in range(start, ends[token]):
             if kinds[byte] != TAIL:
-                is_alone = rules[text[byte], 0, 0] == _LOOSE or (characters and kinds[byte] == CASELESS)
+                is_alone = rules[_mark_at(text, kinds, byte), 0, 0] == _LOOSE or (
+                    characters and kinds[byte] == CASELESS
+                )
                 if byte > start and (is_alone or was_alone or (is_cut[token] and byte == ends[token] - 1)):
                     new_starts[count], new_ends[count], new_is_last[count] = start, byte, False
                     count, start = count + 1, byte
@@ -139,12 +142,20 @@ def _resplit(
 @inlined
 def _binds(text: Array, kinds: Array, rules: Array, starts: Array, ends: Array, is_last: Array, token: int) -> bool:
     """Whether the next token is a binding mark, with no space on either side."""
-    mark = ends[token]
-    if starts[token + 1] != mark or starts[token + 2] != mark + 1 or is_last[token] or is_last[token + 1]:
+    mark, after = ends[token], ends[token + 1]
+    if starts[token + 1] != mark or starts[token + 2] != after or is_last[token] or is_last[token + 1]:
         return False
-    if kinds[starts[token]] > DIGIT or kinds[mark + 1] > DIGIT:
+    if kinds[starts[token]] > DIGIT or kinds[after] > DIGIT or (after > mark + 1 and kinds[mark + 1] != TAIL):
         return False
-    return bool(rules[text[mark], int(kinds[mark - 1] == DIGIT), int(kinds[mark + 1] == DIGIT)] & _BINDING)
+    sides = int(kinds[mark - 1] == DIGIT), int(kinds[after] == DIGIT)
+    return bool(rules[_mark_at(text, kinds, mark), sides[0], sides[1]] & _BINDING)
+
+
+@inlined
+def _mark_at(text: Array, kinds: Array, byte: int) -> int:
+    """A curly apostrophe or another hyphen counts as the ASCII one, and an HTML entity for a letter as no mark."""
+    kind = kinds[byte]
+    return 0 if kind <= DIGIT else _APOSTROPHE if kind == APOSTROPHE else _HYPHEN if kind == HYPHEN else int(text[byte])
 
 
 @inlined
