@@ -41,10 +41,7 @@ def label_with_lists(batch: Batch, vetted: Vetted, splitting: Splitting) -> Arra
 
     tags = np.where(is_open | (tokens <= END_ID), UNKNOWN_TAG, OUTSIDE)
     _judge_by_neighbours(tags, rows * has_capital, is_open, is_listed, vetted)
-    pieces = Stretches.where(is_open)
-    heads, sizes = vetted.class_of_head[rows[pieces.ends - 1]], pieces.ends - pieces.starts
-    is_headed = (heads != NO_CLASS) & (sizes > 1) & (sizes <= _LONGEST_HEADED) & has_capital[pieces.starts]
-    set_tags(tags, pieces.only(is_headed), heads[is_headed])
+    _judge_by_last_word(tags, Stretches.where(is_open), rows, has_capital, vetted)
     is_whole = _stands_alone(listed, is_open) & (classes != NO_CLASS)
     set_tags(tags, listed.only(is_whole), classes[is_whole])
 
@@ -87,6 +84,15 @@ def _judge_by_neighbours(tags: Array, rows: Array, is_open: Array, is_listed: Ar
     tags[known.only(is_unlike & ~vetted.could_be_listed(names)).cover(len(tags))] = OUTSIDE
     is_akin = shares.max(axis=1) >= AKIN
     set_tags(tags, known.only(is_akin), shares.argmax(axis=1)[is_akin])
+
+
+def _judge_by_last_word(tags: Array, pieces: Stretches, rows: Array, has_capital: Array, vetted: Vetted) -> None:
+    """Tag what ends as a class's names do: "Hong Kong Open" after "U.S. Open", and "Blair" after "Tony Blair"."""
+    last, sizes = rows[pieces.ends - 1], pieces.ends - pieces.starts
+    if_alone = np.where(tags[pieces.starts] == UNKNOWN_TAG, vetted.class_of_short_form[last], NO_CLASS)
+    classes = np.where(sizes == 1, if_alone, vetted.class_of_head[last])
+    is_judged = (classes != NO_CLASS) & (sizes <= _LONGEST_HEADED) & has_capital[pieces.starts]
+    set_tags(tags, pieces.only(is_judged), classes[is_judged])
 
 
 def _best_classes(ranks: Array) -> tuple[Array, Array]:

@@ -73,7 +73,7 @@ class Vetted:
 
     @cached_property
     def class_of_word(self) -> Array:
-        """By the corpus's words, as the next four are: the class that lists it alone, without a capital."""
+        """By the corpus's words, as the next five are: the class that lists it alone, without a capital."""
         classes = np.full(len(self.corpus.keys), NO_CLASS)
         np.maximum.at(classes, self._last_words[self._is_plain_word], self._classes[self._is_plain_word])
         classes[UNKNOWN] = NO_CLASS
@@ -82,11 +82,12 @@ class Vetted:
     @cached_property
     def class_of_head(self) -> Array:
         """The class of the longer names that end in it, as in "Cup". One sure name is enough to show that."""
-        votes = np.zeros((len(self.corpus.keys), len(self.labels)))
-        is_voting = self._is_long & (self._classes != NO_CLASS) & (self._last_words != UNKNOWN)
-        np.add.at(votes, (self._last_words, self._classes), is_voting * (1 + _HEAD_VOTES * self._is_sure))
-        is_clear = votes.max(axis=1) >= np.maximum(_HEAD_VOTES, _HEAD_SHARE * votes.sum(axis=1))
-        return np.where(is_clear, votes.argmax(axis=1), NO_CLASS)
+        return self._class_of_last_word(1 + _HEAD_VOTES * self._is_sure, _HEAD_VOTES)
+
+    @cached_property
+    def class_of_short_form(self) -> Array:
+        """The class of the longer names that end in it, if it is hardly ever a common word."""
+        return np.where(self.corpus.capitals > 1, self._class_of_last_word(self._is_capitalised, 1), NO_CLASS)
 
     @cached_property
     def is_title(self) -> Array:
@@ -119,6 +120,13 @@ class Vetted:
         seeds = list(compress(self._seeds_among(self._rows), self._sizes >= OPEN_CLASS))
         nearest = likeness(self.corpus.name_contexts, names, seeds).max(axis=1, initial=0)
         return np.asarray(nearest >= least_likeness(self.corpus.name_counts[names]) - _DOUBT)
+
+    def _class_of_last_word(self, weights: Array, least: int) -> Array:
+        votes = np.zeros((len(self.corpus.keys), len(self.labels)))
+        is_voting = self._is_long & (self._classes != NO_CLASS) & (self._last_words != UNKNOWN)
+        np.add.at(votes, (self._last_words, self._classes), is_voting * weights)
+        is_clear = votes.max(axis=1) >= np.maximum(least, _HEAD_SHARE * votes.sum(axis=1))
+        return np.where(is_clear, votes.argmax(axis=1), NO_CLASS)
 
     def _drop_unlike_seeds(self, rows: Array, is_judged: Array, vectors: Array, counts: Array, extra: float) -> None:
         """Far down a grown list of places come the months. `rows` has each name's row of `vectors` and `counts`."""
