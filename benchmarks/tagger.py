@@ -14,7 +14,6 @@ from benchmarks.harness import arguments, run_command, unpack
 from benchmarks.tutorial import Tutorial
 from er.annotations import Sentence
 from er.scores import score_entities
-from fstpattern.formats.aligning import sentences_of
 from fstpattern.tagger.curve import first_tokens
 
 ENGLISH = ("reuters", "wikipedia", "news_small")
@@ -69,13 +68,9 @@ class Bench:
         )
 
 
-def sentences_in(path: Path) -> list[Sentence]:
-    return [sentence for document in fstpattern.read_labelled(path) for sentence in sentences_of(document)]
-
-
 def peer_f1(train: Path, test: Path, model: Path) -> float:
-    gold = sentences_in(test)
-    return 100 * score_entities(gold, Tutorial(sentences_in(train), model).predict(gold)).micro.f1
+    gold = fstpattern.read_sentences(test)
+    return 100 * score_entities(gold, Tutorial(fstpattern.read_sentences(train), model).predict(gold)).micro.f1
 
 
 def conll(bench: Bench) -> None:
@@ -105,7 +100,7 @@ def other_data(name: str) -> Callable[[Bench], None]:
     def compare(bench: Bench) -> None:
         train, test = (bench.data / "labelled" / path for path in DATA_SETS[name][:2])
         model = bench.made(f"{name}.tagger", "tagger", "train", train, "--corpus", bench.index(DATA_SETS[name][2]))
-        gold, joined = sentences_in(test), bench.work / f"{name}.joined.txt"
+        gold, joined = fstpattern.read_sentences(test), bench.work / f"{name}.joined.txt"
         peer = peer_f1(train, test, bench.work / f"{name}.crfsuite")
         joined.write_text(ordinary_text(gold, is_biomedical=DATA_SETS[name][2] == "biomed"), "utf-8")
         ours, from_text = bench.f1(model, test), bench.f1(model, test, joined)
@@ -124,12 +119,10 @@ def ordinary_text(sentences: Sequence[Sentence], is_biomedical: bool) -> str:
 def speed(bench: Bench) -> None:
     """From lists of tokens in memory, on one core. The two take turns, and each figure is a median."""
     tagger = fstpattern.Tagger.load(bench.full_model("full.tagger", bench.train))
-    peer = Tutorial(sentences_in(bench.train), bench.work / "conll.crfsuite")
+    peer = Tutorial(fstpattern.read_sentences(bench.train), bench.work / "conll.crfsuite")
     news = [[[token.word for token in each] for each in fstpattern.tokenize(text)] for text in _articles(bench)]
     inputs = {"Test b": [bench.test_b], "All of CoNLL-2003": [bench.train, bench.test_a, bench.test_b]}
-    texts = {
-        name: [[s.tokens for s in sentences_of(d)] for d in fstpattern.read_labelled(p)] for name, p in inputs.items()
-    }
+    texts = {name: [d.sentences() for d in fstpattern.read_labelled(p)] for name, p in inputs.items()}
     for name, documents in (texts | {"Reuters": news}).items():
         runs = {
             "tutorial": lambda documents=documents: [peer.tag(each) for document in documents for each in document],

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from fstpattern.api.indexing import index_in
 from fstpattern.api.opening import Bare, Patterns, open_patterns
-from fstpattern.api.run import Run, StrPath
+from fstpattern.api.run import Run
 from fstpattern.automata.arcs import build_fst
 from fstpattern.automata.fst_files import checked_patterns
 from fstpattern.automata.grammar_files import DEFAULT_GRAMMAR, load_grammar
@@ -22,7 +22,7 @@ from fstpattern.lists.mentions import Extractor, Mention, find_mentions
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_file
 from fstpattern.storage.tables import write_table
-from fstpattern.text.locations import locations_in
+from fstpattern.text.locations import StrPath, locations_in
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, read_passages
 from fstpattern.text.tokenized import Tokenized, batches, tokenize

@@ -1,8 +1,8 @@
 """Labelled data from one format to another."""
 
-from fstpattern.formats.opening import StrPath
 from fstpattern.formats.reading import Labelled, read_labelled
 from fstpattern.formats.writing import Written, write_labelled
+from fstpattern.text.locations import StrPath
 
 
 def convert(

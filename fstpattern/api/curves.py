@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fstpattern.api.name_lists import Lists, read_ranked_lists
-from fstpattern.api.run import StrPath
 from fstpattern.api.tagger_inputs import word_classes_of
 from fstpattern.api.tagging import Tagger
 from fstpattern.errors import InputError, some_of
@@ -22,6 +21,7 @@ from fstpattern.tagger.curve import Point, first_tokens, token_count, usual_size
 from fstpattern.tagger.plotting import plot
 from fstpattern.tagger.raw_documents import split_for_training
 from fstpattern.tagger.training import train_model
+from fstpattern.text.locations import StrPath
 from fstpattern.text.sources import Text
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from fstpattern.api.run import Run, StrPath, as_run
+from fstpattern.api.run import Run, as_run
 from fstpattern.errors import InputError, some_of
 from fstpattern.lists.missing import nearest
 from fstpattern.lists.results import CUT_OFF, Name, NameList
+from fstpattern.text.locations import StrPath
 from fstpattern.text.tokenized import split_phrases
 from fstpattern.text.words import Phrase, fold, spell, to_token
 

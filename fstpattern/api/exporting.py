@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from fstpattern.api.run import Run, StrPath, as_run
+from fstpattern.api.run import Run, as_run
 from fstpattern.automata.export import write_att, write_far, write_fst, write_symbols
 from fstpattern.errors import InputError, some_of
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import Format, Manifest, checksums_below
+from fstpattern.text.locations import StrPath
 
 # Each has its own manifest, so that several can share a folder.
 _FORMATS = {name: Format("export", f".{name}-export.json", version=1) for name in ("fst", "att", "far", "brackets")}

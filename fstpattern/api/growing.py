@@ -4,7 +4,7 @@ from dataclasses import asdict
 from functools import partial
 
 from fstpattern.api.indexing import indexed
-from fstpattern.api.run import Run, StrPath
+from fstpattern.api.run import Run
 from fstpattern.automata.grammar_files import load_grammar
 from fstpattern.automata.pattern_files import load_patterns
 from fstpattern.corpus.corpus import Corpus
@@ -18,6 +18,7 @@ from fstpattern.lists.rounds import grow_as_published
 from fstpattern.lists.seeds import SeedSource, read_seeds
 from fstpattern.lists.settings import Settings, check_range
 from fstpattern.progress import Progress, silent
+from fstpattern.text.locations import StrPath
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text
 

@@ -1,7 +1,7 @@
 """Tokenise text once, for many runs."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import pairwise
 from pathlib import Path
@@ -64,10 +64,16 @@ def tokenize(text: str) -> list[list[Token]]:
 
 
 @contextmanager
-def indexed(text: Text, options: ReadOptions, jobs: int | None, progress: Progress) -> Iterator[Index]:
+def indexed(
+    text: Text,
+    options: ReadOptions,
+    jobs: int | None,
+    progress: Progress,
+    read: Callable[[Text, ReadOptions], Iterable[Passage]] = read_passages,
+) -> Iterator[Index]:
     """The index that `text` names, or one that lasts as long as the block."""
     given = index_in(text)
-    with nullcontext(given) if given else indexed_passages(read_passages(text, options), jobs, progress) as index:
+    with nullcontext(given) if given else indexed_passages(read(text, options), jobs, progress) as index:
         yield index
 
 

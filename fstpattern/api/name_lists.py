@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
-from fstpattern.api.run import Run, StrPath, load
+from fstpattern.api.run import Run, load
 from fstpattern.lists.results import NameList
 from fstpattern.lists.seeds import read_seeds
 from fstpattern.storage.manifest import RUN
+from fstpattern.text.locations import StrPath
 
 Lists: TypeAlias = Run | StrPath | Mapping[str, Iterable[str]]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import pynini
 
-from fstpattern.api.run import Run, StrPath, load
+from fstpattern.api.run import Run, load
 from fstpattern.automata.arcs import Listing
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.built_in import built_in_files
@@ -13,6 +13,7 @@ from fstpattern.automata.fst_files import is_fst_file, read_fst
 from fstpattern.automata.pattern_files import PATTERNS_SUFFIX, PatternFile, load_patterns
 from fstpattern.errors import InputError, some_of
 from fstpattern.storage.manifest import RUN
+from fstpattern.text.locations import StrPath
 
 Patterns: TypeAlias = Run | Automaton | pynini.Fst | StrPath
 

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from fstpattern.api.opening import Bare, Patterns, open_patterns
-from fstpattern.api.run import Run, StrPath
+from fstpattern.api.run import Run
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.drawing import DEFAULT_MAX_ARCS, FORMATS, MOST_ARCS, render, to_dot
 from fstpattern.automata.pattern_files import PatternFile
 from fstpattern.errors import InputError, some_of
 from fstpattern.lists.settings import check_range
 from fstpattern.storage.atomic import new_file
+from fstpattern.text.locations import StrPath
 
 
 def draw(

@@ -10,7 +10,7 @@ from er.schema_files import fields_of_schema, schema_of_fields
 from er.settings import Settings
 from er.training import scorer_of_arrays
 from fstpattern.api.word_features import CorpusFeatures
-from fstpattern.storage.arrays import map_arrays, save_arrays
+from fstpattern.storage.arrays import arrays_of, map_arrays, save_arrays
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.manifest import RELATION_MODEL, Manifest, checksums_below
 from fstpattern.tagger.word_classes import WordClasses
@@ -22,7 +22,7 @@ def write_model(folder: Path, model: Model) -> None:
     with new_folder(folder, RELATION_MODEL) as draft:
         save_arrays(draft / _WEIGHTS, model.scorer.arrays())
         if isinstance(words := model.knowledge.words, CorpusFeatures):
-            save_arrays(draft / _WORDS, words.classes.arrays())
+            save_arrays(draft / _WORDS, arrays_of(words.classes))
         lists = {label: sorted(names) for label, names in model.knowledge.gazetteers.items()}
         (draft / _LISTS).write_text(json.dumps(lists), "ascii")
         details = {"settings": asdict(model.settings), "schema": fields_of_schema(model.schema)}

@@ -10,7 +10,6 @@ from er.schema import Schema
 from er.settings import Settings
 from er.training import check_groups
 from fstpattern.api.name_lists import Lists, read_lists
-from fstpattern.api.run import StrPath
 from fstpattern.api.schemas import load_schema
 from fstpattern.api.tagger_inputs import word_classes_of
 from fstpattern.api.word_features import CorpusFeatures
@@ -18,6 +17,7 @@ from fstpattern.errors import warn
 from fstpattern.formats.aligning import sentences_of, within_sentences
 from fstpattern.formats.reading import Labelled, items_of, read_labelled
 from fstpattern.progress import Progress
+from fstpattern.text.locations import StrPath
 from fstpattern.text.sources import Text
 
 Annotated = Labelled | Iterable[Sentence]

@@ -18,13 +18,13 @@ from er.training import fit
 from fstpattern.api.name_lists import Lists
 from fstpattern.api.relation_folder import read_model, write_model
 from fstpattern.api.relation_inputs import Annotated, training_inputs
-from fstpattern.api.run import StrPath
 from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.formats.aligning import entities_in, sentences_of, with_tokens
 from fstpattern.formats.document import Document
 from fstpattern.formats.reading import Labelled, Reading, read_labelled
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_file
+from fstpattern.text.locations import StrPath
 from fstpattern.text.sources import Text
 
 _DOCUMENTS_AT_ONCE = 2_000

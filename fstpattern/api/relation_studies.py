@@ -10,8 +10,8 @@ from er.settings import METHODS, WITH_OBJECTIVE, Folding, Settings
 from er.training import feature_groups, groups_in_use
 from fstpattern.api.name_lists import Lists
 from fstpattern.api.relation_inputs import Annotated, training_inputs
-from fstpattern.api.run import StrPath
 from fstpattern.progress import Progress, silent
+from fstpattern.text.locations import StrPath
 from fstpattern.text.sources import Text
 
 

@@ -1,6 +1,5 @@
 """A run: the lists of all classes, and what can be done with them."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,9 +13,8 @@ from fstpattern.automata.scanner import Scanner
 from fstpattern.errors import InputError, some_of
 from fstpattern.lists.mentions import Extractor, Standing
 from fstpattern.lists.results import NameList
+from fstpattern.text.locations import StrPath
 from fstpattern.text.word_filter import WordFilter
-
-StrPath = str | os.PathLike[str]
 
 
 class UnknownClass(InputError, KeyError):

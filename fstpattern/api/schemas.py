@@ -6,8 +6,8 @@ from er.schema import Schema
 from er.schema_files import parse_schema
 from fstpattern.automata.built_in import built_in_files
 from fstpattern.errors import InputError, some_of
-from fstpattern.formats.opening import StrPath
 from fstpattern.storage.decoding import read_text
+from fstpattern.text.locations import StrPath
 
 
 def load_schema(schema: Schema | StrPath, encoding: str = "utf-8") -> Schema:

@@ -12,8 +12,8 @@ from fstpattern.errors import InputError, some_of, warn
 from fstpattern.formats import columns
 from fstpattern.formats.comparing import on_one_scale
 from fstpattern.formats.layout import Layout
-from fstpattern.formats.opening import StrPath
 from fstpattern.formats.reading import Labelled, format_of, layout_of, read_labelled
+from fstpattern.text.locations import StrPath
 
 
 @dataclass(frozen=True)

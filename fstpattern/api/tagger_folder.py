@@ -1,13 +1,10 @@
 """A tagger on disk: plain arrays under a manifest. CRFsuite never sees it again."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from fstpattern.kernels import Array
-from fstpattern.storage.arrays import map_arrays, save_arrays
+from fstpattern.storage.arrays import arrays_of, map_arrays, save_arrays
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.manifest import TAGGER, Manifest, checksums_below
 from fstpattern.tagger.gazetteer import Gazetteer
@@ -31,7 +28,7 @@ def write_tagger(folder: Path, model: Model) -> None:
         parts = {"weights": model.weights, "seen-words": seen, "word-classes": classes, "lists": gazetteer}
         for name, part in parts.items():
             if part:
-                save_arrays(draft / name, _arrays_of(part))
+                save_arrays(draft / name, arrays_of(part))
         Manifest(draft, TAGGER, checksums_below(draft, draft), details).write()
 
 
@@ -49,8 +46,3 @@ def read_tagger(folder: Path) -> Model:
         Gazetteer(details["lists"], **map_arrays(manifest, "lists")) if details["lists"] else None,
     )
     return Model(details["labels"], resources, Weights(**map_arrays(manifest, "weights")))
-
-
-def _arrays_of(part: Any) -> dict[str, Array]:
-    values = {field.name: getattr(part, field.name) for field in fields(part)}
-    return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}

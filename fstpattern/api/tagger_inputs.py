@@ -2,9 +2,9 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 
-from fstpattern.api.indexing import index_in, indexed_passages
+from fstpattern.api.indexing import index_in, indexed
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.index import Index
 from fstpattern.errors import InputError
@@ -46,9 +46,7 @@ def word_classes_of(corpus: Text | None, encoding: str, jobs: int | None, progre
 
 
 def corpus_index(corpus: Text, encoding: str, jobs: int | None, progress: Progress) -> AbstractContextManager[Index]:
-    if index := index_in(corpus):
-        return nullcontext(index)
-    return indexed_passages(bare_passages(corpus, ReadOptions(encoding=encoding)), jobs, progress)
+    return indexed(corpus, ReadOptions(encoding=encoding), jobs, progress, bare_passages)
 
 
 def bare_passages(text: Text, options: ReadOptions) -> Iterator[Passage]:

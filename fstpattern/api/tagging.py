@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fstpattern.api.name_lists import Lists, read_lists
-from fstpattern.api.run import StrPath
 from fstpattern.api.scoring import Scorecard, score
 from fstpattern.api.tagger_folder import read_tagger, write_tagger
 from fstpattern.api.tagger_inputs import read_pieces, word_classes_of
@@ -26,7 +25,7 @@ from fstpattern.tagger.model import Model
 from fstpattern.tagger.reasons import Reason, reasons_in
 from fstpattern.tagger.streaming import Wanted, tag_pieces, whole_documents
 from fstpattern.tagger.training import train_model
-from fstpattern.text.locations import locations_in
+from fstpattern.text.locations import StrPath, locations_in
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text
 

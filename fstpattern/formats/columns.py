@@ -19,9 +19,10 @@ from fstpattern.formats.document import Document
 from fstpattern.formats.escapes import escape, unescape
 from fstpattern.formats.layout import Layout, is_class_name
 from fstpattern.formats.losses import Losses
-from fstpattern.formats.opening import Opened, StrPath, one_file, open_lines, open_output
+from fstpattern.formats.opening import Opened, one_file, open_lines, open_output
 from fstpattern.formats.schemes import OUTSIDE, entities_of, is_tag, tags_of
 from fstpattern.text.files import TextFile, check_not_among, is_any_text
+from fstpattern.text.locations import StrPath
 from fstpattern.text.readers import DOCUMENT_START, cells_of
 
 Column = int | Callable[[Layout], int | None] | None

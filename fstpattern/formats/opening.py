@@ -12,8 +12,8 @@ from fstpattern.errors import InputError
 from fstpattern.storage.atomic import new_file
 from fstpattern.storage.decoding import check_not_binary, decoded
 from fstpattern.text.files import STANDARD_INPUT, TextFile, find_files, is_any_text
+from fstpattern.text.locations import StrPath
 
-StrPath = str | os.PathLike[str]
 STANDARD_OUTPUT = STANDARD_INPUT
 
 _HEAD_CHARACTERS = 1 << 17

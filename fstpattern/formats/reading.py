@@ -13,9 +13,10 @@ from fstpattern.formats.columns import Column
 from fstpattern.formats.document import Document, Relation, Span
 from fstpattern.formats.layout import Layout
 from fstpattern.formats.losses import Losses, reported_losses
-from fstpattern.formats.opening import Opened, StrPath, open_lines
+from fstpattern.formats.opening import Opened, open_lines
 from fstpattern.formats.records import Record, read_records
 from fstpattern.text.files import TextFile, find_files, is_any_text
+from fstpattern.text.locations import StrPath
 from fstpattern.text.readers import cells_of
 
 Labelled = StrPath | Iterable[StrPath] | Document | Iterable[Document]

@@ -10,25 +10,13 @@ from fstpattern.formats.document import Document, Tokens
 from fstpattern.kernels import Array
 from fstpattern.text.documents import PASSAGE_CHARACTERS, Passage, text_passages
 from fstpattern.text.located import in_characters
-from fstpattern.text.tokenized import batches, tokenize
-from fstpattern.text.words import END_ID
+from fstpattern.text.tokenized import batches, by_size, tokenize
 
 
 def split_documents(documents: Iterable[Document]) -> Iterator[Document]:
     """The documents in order, each with tokens. Those that lack them go through the tokeniser together."""
-    held: list[Document] = []
-    size = 0
-    for document in documents:
-        if document.tokens is not None and not held:
-            yield document
-            continue
-        held.append(document)
-        size += len(document.text) + 40  # Even an empty document takes room.
-        if size >= PASSAGE_CHARACTERS:
-            yield from _split(held)
-            held, size = [], 0
-    if held:
-        yield from _split(held)
+    for some in by_size(documents, PASSAGE_CHARACTERS):
+        yield from some if all(document.tokens for document in some) else _split(some)
 
 
 def _split(documents: Sequence[Document]) -> Iterator[Document]:
@@ -45,13 +33,12 @@ def _split(documents: Sequence[Document]) -> Iterator[Document]:
 def _find_tokens(batch: Sequence[Passage]) -> tuple[Array, Array, Array, Array]:
     """For each token: its document, its start and end in characters, and whether it ends a sentence."""
     shard = tokenize(batch)
-    positions = np.flatnonzero(shard.tokens > END_ID)
-    starts = shard.starts[positions].astype(np.int64)
+    starts, ends, is_last = shard.word_edges()
     passages = np.searchsorted(shard.passage_starts, starts, side="right") - 1
     shifts = (shard.passage_offsets - in_characters(shard.text, shard.passage_starts))[passages]
     return (
         np.array(shard.documents)[passages],
         in_characters(shard.text, starts) + shifts,
-        in_characters(shard.text, starts + shard.lengths[positions]) + shifts,
-        shard.tokens[positions + 1] == END_ID,
+        in_characters(shard.text, ends) + shifts,
+        is_last,
     )

@@ -9,10 +9,11 @@ from fstpattern.errors import InputError
 from fstpattern.formats import brat, columns, prodigy, span_table, spert
 from fstpattern.formats.document import Document
 from fstpattern.formats.losses import reported_losses
-from fstpattern.formats.opening import STANDARD_OUTPUT, StrPath, open_output
+from fstpattern.formats.opening import STANDARD_OUTPUT, open_output
 from fstpattern.formats.reading import read_labelled
 from fstpattern.formats.schemes import DEFAULT_SCHEME, scheme_called
 from fstpattern.text.files import check_not_among, is_any_text
+from fstpattern.text.locations import StrPath
 
 _FORMATS = {
     **dict.fromkeys((*columns.SUFFIXES, ".tsv", ".txt"), "columns"),

@@ -1,7 +1,9 @@
 """Arrays as `.npy` files."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +21,12 @@ def save_array(path: Path, array: Array) -> None:
 def map_array(path: Path) -> Array:
     # Copy-on-write, because numba compiles every kernel a second time for read-only arrays.
     return np.asarray(np.load(path, "c"))
+
+
+def arrays_of(record: Any) -> dict[str, Array]:
+    """The fields of a dataclass that are arrays."""
+    values = {field.name: getattr(record, field.name) for field in fields(record)}
+    return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
 
 
 def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:

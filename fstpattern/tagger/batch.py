@@ -62,10 +62,7 @@ class Batch:
 
     @classmethod
     def of_shard(cls, shard: Located, splitting: Splitting) -> "Batch":
-        positions = np.flatnonzero(shard.tokens > END_ID)
-        starts = shard.starts[positions].astype(np.int64)
-        ends, is_last = starts + shard.lengths[positions], shard.tokens[positions + 1] == END_ID
-        starts, ends, is_last = splitting.apply(shard.text, starts, ends, is_last)
+        starts, ends, is_last = splitting.apply(shard.text, *shard.word_edges())
         text_starts, starts, ends = (in_characters(shard.text, each) for each in (shard.passage_starts, starts, ends))
         return cls._of(str(shard.text.data, "utf-8"), text_starts, Tokens(starts, ends, np.flatnonzero(is_last) + 1))
 

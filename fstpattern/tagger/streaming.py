@@ -15,7 +15,7 @@ from fstpattern.tagger.batch import Batch
 from fstpattern.tagger.model import Model
 from fstpattern.tagger.splitting import Splitting
 from fstpattern.text.documents import Passage, text_passages
-from fstpattern.text.tokenized import BETWEEN_PASSAGES, batches
+from fstpattern.text.tokenized import BETWEEN_PASSAGES, batches, by_size
 
 BATCH_CHARACTERS = 2_000_000
 CONFIDENCE_DIGITS = 4
@@ -55,10 +55,7 @@ def pieces_of_documents(documents: Iterable[Document]) -> Iterator[Pieces]:
         if is_raw:
             yield from pieces_of_passages(each for raw in group for each in text_passages(raw.id, [raw.text]))
         else:
-            sizes = ((document, len(document.text) + 40) for document in group)
-            totals = itertools.accumulate(sizes, lambda before, each: (each[0], before[1] + each[1]))
-            for _, part in itertools.groupby(totals, lambda each: each[1] // BATCH_CHARACTERS):
-                yield Pieces([document for document, _ in part])
+            yield from map(Pieces, by_size(group, BATCH_CHARACTERS))
 
 
 def pieces_of_index(index: Index, splitting: Splitting) -> Iterator[Pieces]:

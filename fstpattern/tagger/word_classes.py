@@ -1,7 +1,6 @@
 """What unlabelled text tells of each word, and of each name that is written in capitals."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -50,10 +49,6 @@ class WordClasses:
     def find_names(self, rows: Array) -> tuple[Stretches, Array]:
         """The known names in a text, and their rows. A token's row is `UNKNOWN` where no name can be."""
         return longest_matches(self._trie, rows)
-
-    def arrays(self) -> Mapping[str, Array]:
-        """`WordClasses(**arrays)` makes it again."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def _table(self) -> KeyTable:

@@ -36,6 +36,12 @@ class Located:
     passage_offsets: Array
     passage_starts: Array
 
+    def word_edges(self) -> tuple[Array, Array, Array]:
+        """For each token but the markers: its start and end in bytes, and whether it ends a sentence."""
+        positions = np.flatnonzero(self.tokens > END_ID)
+        starts = self.starts[positions].astype(np.int64)
+        return starts, starts + self.lengths[positions], self.tokens[positions + 1] == END_ID
+
     def surroundings(self, starts: Array, ends: Array, reach: int) -> tuple[Array, Array]:
         """These spans, grown by up to `reach` tokens on each side, but not past their sentences' markers."""
         steps = np.arange(1, reach + 1)

@@ -2,6 +2,8 @@
 
 import os
 
+StrPath = str | os.PathLike[str]
+
 
 class Location(os.PathLike[str]):
     """A path, glob or URL that can stand in a list, where a plain string would be a document."""

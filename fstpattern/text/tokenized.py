@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import groupby, pairwise, repeat
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -21,6 +22,14 @@ from fstpattern.text.words import END_ID, NEEDS_WORK, SENTENCE_END, SENTENCE_STA
 # A blank line, so that no sentence runs from one passage into the next.
 BETWEEN_PASSAGES = b"\n\n"
 _NEEDS_WORK = np.array([bool(NEEDS_WORK.match(chr(byte))) for byte in range(255)] + [False])
+
+
+class _HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+Item = TypeVar("Item", bound=_HasText)
 
 
 @dataclass(frozen=True)
@@ -80,14 +89,20 @@ def positions_in(starts: Array, ends: Array) -> Array:
 
 def batches(passages: Iterable[Passage], characters: int) -> Iterator[list[Passage]]:
     """Group passages for `tokenize`. Raw text and given tokens never share a batch."""
-    batch: list[Passage] = []
+    for _, alike in groupby(passages, lambda passage: passage.sentences is None):
+        yield from by_size(alike, characters)
+
+
+def by_size(items: Iterable[Item], characters: int) -> Iterator[list[Item]]:
+    """Passages or documents, in lists that have about so many characters."""
+    batch: list[Item] = []
     size = 0
-    for passage in passages:
-        if batch and (size >= characters or (passage.sentences is None) != (batch[0].sentences is None)):
+    for item in items:
+        if size >= characters:
             yield batch
             batch, size = [], 0
-        batch.append(passage)
-        size += len(passage.text) + 40  # Even an empty passage takes room.
+        batch.append(item)
+        size += len(item.text) + 40  # Even an empty one takes room.
     if batch:
         yield batch
 
