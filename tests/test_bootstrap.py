@@ -24,6 +24,12 @@ def test_seeds_are_enough_and_a_large_text_is_sampled(monkeypatch, tmp_path):
     assert f1(Tagger.bootstrap(iter(TEXT), seeds=part_of(NAMES, 0, 10)), STRANGERS) > 0.95
 
 
+def test_seeds_are_read_once():
+    seeds = {label: iter(own) for label, own in part_of(NAMES, 0, 10).items()}
+    text = [each.text for each in stories(60, part_of(NAMES, 0, 20))]
+    assert Tagger.bootstrap(text, seeds=seeds).labels == ["person", "town"]
+
+
 def test_a_closed_class_does_not_take_in_other_names():
     text = planted_text({label: WORLD[label] for label in ("state", "senator", "team")}, mentions=120)
     tagger = Tagger.bootstrap(text, lists={"state": WORLD["state"][0][:7]})

@@ -15,7 +15,7 @@ from fstpattern.lists.language import choose_grammar
 from fstpattern.lists.learned.method import grow_with_learning
 from fstpattern.lists.rejections import RejectSource, read_rejections
 from fstpattern.lists.rounds import grow_as_published
-from fstpattern.lists.seeds import SeedSource, read_seeds
+from fstpattern.lists.seeds import Seeds, SeedSource, read_seeds
 from fstpattern.lists.settings import Settings, check_range
 from fstpattern.progress import Progress, silent
 from fstpattern.text.locations import StrPath
@@ -27,7 +27,7 @@ METHODS = ("learned", "paper")
 
 def expand(
     text: Text,
-    seeds: SeedSource,
+    seeds: SeedSource | Seeds,
     *,
     method: str | None = None,
     top: int | None = None,

@@ -10,15 +10,14 @@ from fstpattern.api.tagger_inputs import bare_passages, corpus_index
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.index import EMPTY_TEXT, Index
 from fstpattern.errors import InputError
-from fstpattern.formats.aligning import with_tokens
 from fstpattern.lists.seeds import SeedSource, read_seeds
 from fstpattern.progress import Progress
 from fstpattern.tagger.batch import Batch
 from fstpattern.tagger.bootstrap import bootstrap_model
 from fstpattern.tagger.class_learning import learn_word_classes
 from fstpattern.tagger.model import Model
+from fstpattern.tagger.raw_documents import split_for_training
 from fstpattern.tagger.sampling import Sample
-from fstpattern.tagger.splitting import Splitting
 from fstpattern.tagger.training import check_class_count
 from fstpattern.tagger.vetting import Vetted
 from fstpattern.text.readers import ReadOptions
@@ -35,7 +34,8 @@ def bootstrap_from(
     progress: Progress,
 ) -> Model:
     if seeds is not None and lists is None:
-        check_class_count(len(read_seeds(seeds, options.encoding)), "The seeds have")
+        given = read_seeds(seeds, options.encoding)
+        check_class_count(len(given), "The seeds have")
     elif lists is not None and seeds is None:
         names, sure = read_ranked_lists(lists, options.encoding)
         check_class_count(len(names), "The lists have")
@@ -54,10 +54,7 @@ def bootstrap_from(
         if not any(document.text.strip() for document in documents):
             raise InputError(EMPTY_TEXT)
         if seeds is not None:
-            names, sure = read_ranked_lists(
-                expand(index, seeds, encoding=options.encoding, jobs=jobs, progress=progress)
-            )
+            names, sure = read_ranked_lists(expand(index, given, jobs=jobs, progress=progress))
         classes = learn_word_classes(Corpus(index, jobs, progress))
-    splitting = Splitting.of(document for document in documents if document.tokens)
-    batch = Batch.of_documents(list(with_tokens(documents)))
-    return bootstrap_model(batch, Vetted(names, sure, classes), splitting, progress)
+    documents, splitting = split_for_training(documents)
+    return bootstrap_model(Batch.of_documents(documents), Vetted(names, sure, classes), splitting, progress)

@@ -24,8 +24,15 @@ class Seed(NamedTuple):
     """Synonyms share this, and count as one seed when patterns are ranked."""
 
 
-def read_seeds(source: SeedSource, encoding: str = "utf-8") -> dict[str, list[Seed]]:
+class Seeds(dict[str, list[Seed]]):
     """Classes in alphabetical order, each with its distinct seeds."""
+
+
+def read_seeds(source: SeedSource | Seeds, encoding: str = "utf-8") -> Seeds:
+    return source if isinstance(source, Seeds) else _read(source, encoding)
+
+
+def _read(source: SeedSource, encoding: str) -> Seeds:
     rows = given_rows(source) if isinstance(source, Mapping) else _file_rows(source, encoding)
     classes: dict[str, dict[str, Seed]] = {}
     for label, name, entity in rows:
@@ -37,7 +44,7 @@ def read_seeds(source: SeedSource, encoding: str = "utf-8") -> dict[str, list[Se
     for label in classes:
         if not classes[label]:
             warn(f'"{label}" has no seeds, so it is left out.')
-    return {label: list(seeds.values()) for label, seeds in sorted(classes.items()) if seeds}
+    return Seeds({label: list(seeds.values()) for label, seeds in sorted(classes.items()) if seeds})
 
 
 def given_rows(classes: Mapping[str, Iterable[str]], noun: str = "seeds") -> Iterator[tuple[str, str, str]]:
