@@ -1,0 +1,1 @@
+"""From text to entities and relations, and from those to a graph."""

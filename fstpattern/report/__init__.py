@@ -1,0 +1,1 @@
+"""Offline HTML pages for a run and for a graph."""
