@@ -134,6 +134,9 @@ class NameList:
     passed_over: Mapping[str, tuple[float, str]] = field(default_factory=dict)
     """The candidates that are not listed, best first, each with its score and the chief doubt about it."""
     rejected: frozenset[str] = frozenset()
+    """Names that the user ruled out. None is in `names`."""
+    accepted: frozenset[str] = frozenset()
+    """Names that the user vouched for. The class stands for them, whatever their score."""
 
     @property
     def automata(self) -> Mapping[str, Automaton]:
