@@ -1,0 +1,170 @@
+// Lay a small directed graph out from left to right, in layers, with a place of its own for each link's label.
+
+const LAYER_GAP = 22;
+const ROW_GAP = 8;
+const SWEEPS = 6;
+
+/**
+ * A node is a box: it has a `width` and a `height`. A link has a `source` and a `target`, and is the box of its label.
+ * Each box is given the `x` and `y` of its centre, and each link its `path`. Returns the size of the whole.
+ */
+function layOut(nodes, links) {
+  const forward = pointingForward(nodes, links);
+  const depths = depthsOf(nodes, forward);
+  const layers = [];
+  const put = (box, layer) => {
+    (layers[layer] ??= []).push(Object.assign(box, { layer, before: [], after: [] }));
+    return box;
+  };
+  nodes.forEach((node) => put(node, 2 * depths.get(node)));
+  const chains = forward.map(({ link, from, to }) => {
+    const chain = [from, put(link, from.layer + 1)];
+    for (let layer = from.layer + 2; layer < to.layer; layer++) chain.push(put({ width: 0, height: 2 }, layer));
+    if (from !== to) chain.push(to);
+    chain.slice(1).forEach((box, place) => {
+      box.before.push(chain[place]);
+      chain[place].after.push(box);
+    });
+    return chain;
+  });
+  const size = { width: placeAcross(layers), height: placeDown(layers) };
+  forward.forEach(({ link, from, to }, place) => {
+    link.path = from === to ? loopPath(from, link) : chainPath(from === link.source ? chains[place] : chains[place].reverse());
+  });
+  return size;
+}
+
+/** Each link with its ends, turned round if it would close a cycle. */
+function pointingForward(nodes, links) {
+  const [seen, open, turned] = [new Set(), new Set(), new Set()];
+  const visit = (node) => {
+    if (seen.has(node)) return;
+    seen.add(node);
+    open.add(node);
+    for (const link of links.filter(({ source }) => source === node)) {
+      if (open.has(link.target)) turned.add(link);
+      else visit(link.target);
+    }
+    open.delete(node);
+  };
+  nodes.forEach(visit);
+  return links.map((link) =>
+    turned.has(link) ? { link, from: link.target, to: link.source } : { link, from: link.source, to: link.target },
+  );
+}
+
+/** The longest path to each node. One that nothing leads to then moves up to what it leads to. */
+function depthsOf(nodes, forward) {
+  const steps = forward.filter(({ from, to }) => from !== to);
+  const depths = new Map(nodes.map((node) => [node, 0]));
+  for (let round = 0; round < nodes.length; round++) {
+    for (const { from, to } of steps) depths.set(to, Math.max(depths.get(to), depths.get(from) + 1));
+  }
+  for (const node of nodes.filter((each) => depths.get(each) === 0)) {
+    const next = steps.filter(({ from }) => from === node).map(({ to }) => depths.get(to));
+    if (next.length) depths.set(node, Math.min(...next) - 1);
+  }
+  return depths;
+}
+
+function placeAcross(layers) {
+  let left = 0;
+  layers.forEach((layer) => {
+    const room = Math.max(...layer.map((box) => box.width));
+    for (const box of layer) {
+      // A box that is joined on one side only keeps close to that side.
+      const lean = Math.sign(box.after.length) - Math.sign(box.before.length);
+      Object.assign(box, { left, right: left + room, x: left + room / 2 + (lean * (room - box.width)) / 2 });
+    }
+    left += room + LAYER_GAP;
+  });
+  return left - LAYER_GAP;
+}
+
+/** Sweep to and fro, and move each box towards the mean height of its neighbours in the layer just placed. */
+function placeDown(layers) {
+  const mean = (boxes) => boxes.reduce((sum, box) => sum + box.y, 0) / boxes.length;
+  const settle = (layer, side) => {
+    layer.forEach((box) => (box.wish = box[side].length ? mean(box[side]) : (box.y ?? 0)));
+    stack(layer.sort((a, b) => a.wish - b.wish));
+  };
+  layers.forEach((layer) => settle(layer, "before"));
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    layers.toReversed().forEach((layer) => settle(layer, "after"));
+    layers.forEach((layer) => settle(layer, "before"));
+  }
+  // Last, each label moves level with the end that has it alone, so that a fan spreads only once.
+  for (const layer of layers.filter((_, place) => place % 2)) {
+    for (const box of layer) {
+      const [from, to = from] = [...box.before, ...box.after];
+      const crowding = from.after.length - to.before.length;
+      box.wish = crowding ? (crowding > 0 ? to : from).y : (from.y + to.y) / 2;
+    }
+    stack(layer.sort((a, b) => a.wish - b.wish));
+  }
+  const boxes = layers.flat();
+  const top = Math.min(...boxes.map((box) => box.y - box.height / 2));
+  boxes.forEach((box) => (box.y -= top));
+  return Math.max(...boxes.map((box) => box.y + box.height / 2));
+}
+
+/** Put each box as near its wish as it can be. Boxes that would overlap join in a pile, and move as one. */
+function stack(boxes) {
+  const piles = [];
+  for (const box of boxes) {
+    const height = box.height + ROW_GAP;
+    let pile = { boxes: [box], top: box.wish - height / 2, height };
+    while (piles.length && piles.at(-1).top + piles.at(-1).height > pile.top) {
+      const above = piles.pop();
+      const all = [...above.boxes, ...pile.boxes];
+      const top = (above.top * above.boxes.length + (pile.top - above.height) * pile.boxes.length) / all.length;
+      pile = { boxes: all, top, height: above.height + pile.height };
+    }
+    piles.push(pile);
+  }
+  for (let { boxes: piled, top } of piles) {
+    for (const box of piled) {
+      box.y = top + (box.height + ROW_GAP) / 2;
+      top += box.height + ROW_GAP;
+    }
+  }
+}
+
+/** Level through each layer, and curved only between two, so that it crosses no box. */
+function chainPath(chain) {
+  const [first, last] = [chain[0], chain.at(-1)];
+  const [way, near, far] = last.x > first.x ? [1, "left", "right"] : [-1, "right", "left"];
+  const end = last.x - way * (last.width / 2 + ARROW_LENGTH);
+  let path = `M${first.x + (way * first.width) / 2} ${first.y}`;
+  chain.slice(1).forEach((box, place) => {
+    const previous = chain[place];
+    const x = box === last && way * (box[near] - end) > 0 ? end : box[near];
+    const middle = (previous[far] + x) / 2;
+    path += `H${previous[far]}C${middle} ${previous.y} ${middle} ${box.y} ${x} ${box.y}`;
+  });
+  return { line: `${path}H${end}`, arrow: arrowHead(end, last.y, way) };
+}
+
+function loopPath(node, label) {
+  const [edge, x, y] = [node.x + node.width / 2, label.x - label.width / 2, label.y];
+  const line = `M${edge} ${node.y - 4}Q${edge + 8} ${y - 9} ${x} ${y - 7}V${y + 7}Q${x} ${node.y + 5} ${edge + ARROW_LENGTH} ${node.y + 5}`;
+  return { line, arrow: arrowHead(edge + ARROW_LENGTH, node.y + 5, -1) };
+}
+
+const ARROW_LENGTH = 7;
+const arrowHead = (x, y, way) => `M${x} ${y - 4}l${way * ARROW_LENGTH} 4l${-way * ARROW_LENGTH} 4z`;
+
+const linkLine = ({ path }, width) => [
+  svg("path", { class: "line", d: path.line, "stroke-width": width }),
+  svg("path", { class: "arrow", d: path.arrow }),
+];
+
+const boxAround = ({ x, y, width, height }, rx) => svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx });
+
+/** A drawing that shrinks a little to fit, and past that scrolls. */
+function drawing({ width, height }, attributes, ...children) {
+  const margin = 6;
+  const [wide, high] = [width + 2 * margin, height + 2 * margin];
+  const style = { "max-width": `${wide}px`, "min-width": `${0.75 * wide}px` };
+  return svg("svg", { class: "drawing", viewBox: `${-margin} ${-margin} ${wide} ${high}`, style, ...attributes }, children);
+}

@@ -1,0 +1,79 @@
+// A table under a search field and a filter.
+
+/** Text as it is searched: without case or accents. */
+const searchable = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("ς", "σ");
+
+/**
+ * `text(row)` is what a search looks in. `filter` has a `label`, and `choices`: pairs of a title and a test of a row.
+ * `onChange` is called after each new search or choice. The other options are the table's.
+ */
+class Listing {
+  constructor({ label, text, filter, onChange, ...options }) {
+    Object.assign(this, { text, filter, onChange, all: [] });
+    this.table = new Table({ label, ...options });
+    const prompt = `Search ${label.toLowerCase()}`;
+    const oninput = () => this.refresh();
+    const onkeydown = (event) => {
+      if (event.isComposing || !["Enter", "ArrowDown"].includes(event.key)) return;
+      event.preventDefault();
+      this.focus();
+    };
+    const field = { type: "search", dir: "auto", spellcheck: false, placeholder: prompt, "aria-label": prompt };
+    this.search = html("input", { ...field, oninput, onkeydown });
+    const choices = filter?.choices.map(([title]) => html("option", {}, title));
+    this.choice = filter && html("select", { "aria-label": filter.label, onchange: oninput }, choices);
+    this.count = html("span", { class: "quiet count", role: "status" });
+    this.nothing = html("p", { class: "quiet nothing" });
+    const tools = html("div", { class: "tools" }, this.search, this.choice, this.count);
+    this.element = html("div", { class: "listing" }, tools, this.table.element, this.nothing);
+  }
+
+  /** A search and a filter stay as they are, unless they would hide the row that is `wanted`. */
+  show(rows, wanted) {
+    this.all = rows;
+    if (wanted && !this.matching([wanted]).length) this.reset();
+    this.refresh(wanted ?? this.table.selected);
+  }
+
+  reset() {
+    this.search.value = "";
+    if (this.choice) this.choice.selectedIndex = 0;
+  }
+
+  refresh(wanted) {
+    const rows = this.matching(this.all);
+    this.count.textContent = rows.length < this.all.length ? `${grouped(rows.length)} of ${grouped(this.all.length)}` : "";
+    this.nothing.textContent = rows.length ? "" : this.all.length ? "Nothing matches." : "There are none.";
+    this.table.show(rows, wanted);
+    this.onChange?.();
+  }
+
+  /** The rows that pass the filter and hold every word of the search. */
+  matching(rows) {
+    const words = searchable(this.search.value).split(/\s+/).filter(Boolean);
+    const holds = (row) => (word) => (row.searched ??= searchable(this.text(row))).includes(word);
+    const { passes } = this;
+    return rows.filter((row) => passes(row) && words.every(holds(row)));
+  }
+
+  get passes() {
+    return this.filter ? this.filter.choices[this.choice.selectedIndex][1] : () => true;
+  }
+
+  focus() {
+    this.table.element.focus({ preventScroll: true });
+  }
+}
+
+/** The keys that every page has. `current()` gives the listing in sight. */
+function listingKeys(current) {
+  const move = (by) => () => {
+    current().focus();
+    current().table.move(by);
+  };
+  const search = () => {
+    current().search.focus();
+    current().search.select();
+  };
+  return { j: move(1), k: move(-1), "/": search };
+}

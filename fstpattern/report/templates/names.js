@@ -1,0 +1,77 @@
+// The evidence for a name: what its score rests on, its sentences and its patterns.
+
+const PATTERNS_AT_FIRST = 12;
+
+function patternText(pattern) {
+  const symbols = pattern.split(" ").map((word) => (word === SLOT ? html("span", { class: "slot" }, word) : word));
+  // The slot's Latin letters must not decide which way the pattern runs.
+  const isRightToLeft = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u.test(pattern.replace(/<\/?\w+>/g, ""));
+  return html("span", { class: "pattern", dir: isRightToLeft ? "rtl" : "ltr" }, joined(symbols, " "));
+}
+
+function evidenceOf(row) {
+  const [patterns, examples, grounds] = row.detail == null ? [[], [], null] : detailAt(row.detail);
+  return { patterns, examples, grounds };
+}
+
+/** `patternRow(pattern)` finds a pattern in the class's table, and `showPattern(row)` goes there. */
+function evidenceParts(row, patternRow, showPattern) {
+  const { patterns, examples, grounds } = evidenceOf(row);
+  const line = ([pattern, count]) => {
+    const listed = patternRow(pattern);
+    const text = listed ? link(() => showPattern(listed), patternText(pattern)) : patternText(pattern);
+    return [text, listed ? decimal(listed.score) : "", grouped(count)];
+  };
+  return [
+    examples.length > 0 && part("Sentences", examples.map(quotation)),
+    grounds && part("Grounds", groundsList(grounds)),
+    patterns.length > 0 && part("Patterns", shortTable(["Pattern", "Score", "Mentions"], patterns, line)),
+  ];
+}
+
+function quotation([document, start, end, before, text, after, pattern]) {
+  return html(
+    "figure",
+    { class: "quotation" },
+    html("blockquote", { dir: "auto" }, before, html("mark", {}, text), after),
+    html(
+      "figcaption",
+      {},
+      pattern !== "" && patternText(pattern),
+      html("span", { class: "source" }, isolated(document), `, characters ${start}–${end}`),
+    ),
+  );
+}
+
+function groundsList([nearestSeeds, shares, factors]) {
+  const entry = (term, ...description) => [html("dt", {}, term), html("dd", {}, description)];
+  const share = ([view, size]) => html("span", { class: "share" }, meter(size), `${view} ${percent(size)}`);
+  return html(
+    "dl",
+    { class: "grounds" },
+    entry("Most like", joined(nearestSeeds.map(isolated))),
+    entry("Evidence", shares.map(share)),
+    factors.map(([reason, factor]) =>
+      entry(factor > 1 ? "Raised" : "Lowered", badge(`× ${factor}`, factor > 1 ? "accept" : "reject"), " ", reason),
+    ),
+  );
+}
+
+/** The first few of `items`, with a button for more. `line(item)` gives a row's cells. */
+function shortTable(titles, items, line) {
+  const body = html("tbody");
+  const showMore = (most) => {
+    const added = items.slice(body.rows.length, body.rows.length + most);
+    body.append(...added.map((item) => html("tr", {}, line(item).map((cell) => html("td", {}, cell)))));
+    more.textContent = `Show more (${grouped(items.length - body.rows.length)})`;
+    more.hidden = body.rows.length === items.length;
+  };
+  const more = link(() => {
+    const first = body.rows.length;
+    showMore(200);
+    body.rows[first].querySelector("button")?.focus();
+  });
+  showMore(PATTERNS_AT_FIRST);
+  const head = html("thead", {}, html("tr", {}, titles.map((title) => html("th", { scope: "col" }, title))));
+  return [html("table", { class: "short" }, head, body), more];
+}
