@@ -5,15 +5,17 @@ from functools import partial
 
 from fstpattern.api.indexing import indexed
 from fstpattern.api.run import Run
+from fstpattern.api.run_decisions import read_earlier_decisions
 from fstpattern.automata.grammar_files import load_grammar
 from fstpattern.automata.pattern_files import load_patterns
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.errors import InputError, some_of
 from fstpattern.kernels import no_collecting
 from fstpattern.lists.expansion import expand_classes
+from fstpattern.lists.guidance import gather_guidance
 from fstpattern.lists.language import choose_grammar
 from fstpattern.lists.learned.method import grow_with_learning
-from fstpattern.lists.rejections import RejectSource, read_rejections
+from fstpattern.lists.rejections import RejectSource
 from fstpattern.lists.rounds import grow_as_published
 from fstpattern.lists.seeds import Seeds, SeedSource, read_seeds
 from fstpattern.lists.settings import Settings, check_range
@@ -32,6 +34,7 @@ def expand(
     method: str | None = None,
     top: int | None = None,
     reject: RejectSource | None = None,
+    decisions: Run | StrPath | None = None,
     patterns: StrPath | None = None,
     grammar: StrPath | None = None,
     settings: Settings | None = None,
@@ -46,6 +49,7 @@ def expand(
     `method` is "learned", unless `settings` are given, which belong to "paper".
     `top` gives that many names; without it, a learned list ends where its quality falls off.
     `reject` has names that are ruled out, and count as negatives.
+    `decisions` is an earlier run, its folder or a table, whose accepted and rejected names are learned from too.
     `patterns` is a pattern file or a built-in example, whose patterns rank names beside the induced ones.
     `grammar` is a built-in name or a file; by default the text's function words choose a built-in one.
     A seed that never occurs gives an `InputWarning`, and the run goes on without it.
@@ -59,15 +63,16 @@ def expand(
         check_range("top", top, 1)
     settings = (settings or Settings()) if method == "paper" else None
     grow = partial(grow_as_published, settings=settings) if settings else grow_with_learning
-    classes = read_seeds(seeds, encoding)
-    rejections = {} if reject is None else read_rejections(reject, classes, encoding)
+    earlier = decisions.decisions if isinstance(decisions, Run) else read_earlier_decisions(decisions, encoding)
+    guidance = gather_guidance(read_seeds(seeds, encoding), reject, earlier, encoding)
     given_grammar = load_grammar(grammar) if grammar else None
     written = load_patterns(patterns, encoding) if patterns else None
     if written:
-        written.check_headings(classes)
+        written.check_headings(guidance.seeds)
     with indexed(text, ReadOptions(text_field, id_field, encoding), jobs, progress) as index, no_collecting():
         corpus = Corpus(index, jobs, progress)
         chosen = given_grammar or choose_grammar(corpus)
-        lists = expand_classes(corpus, grow, classes, rejections, written, chosen, top)
+        lists = expand_classes(corpus, grow, guidance, written, chosen, top)
         words = corpus.vocabulary.filter
-    return Run(lists, chosen, {"method": method, "top": top, **(asdict(settings) if settings else {})}, words)
+    used = {"method": method, "top": top, **(asdict(settings) if settings else {})}
+    return Run(lists, chosen, used, words, guidance.decisions, guidance.given)

@@ -15,21 +15,22 @@ Lists: TypeAlias = Run | StrPath | Mapping[str, Iterable[str]]
 
 
 def read_lists(lists: Lists, encoding: str = "utf-8") -> dict[str, list[str]]:
-    """Each class's names in their order. A run stands for its seeds and then its names, less the rejected ones."""
+    """Each class's names in their order. A run stands for its seeds, accepted names and others, less the rejected."""
     return read_ranked_lists(lists, encoding)[0]
 
 
 def read_ranked_lists(lists: Lists, encoding: str = "utf-8") -> tuple[dict[str, list[str]], dict[str, int]]:
-    """`read_lists`, and how many names at the top of each list the user gave: a run's seeds, or else all."""
+    """`read_lists`, and how many at the top of each list the user gave: a run's seeds and accepted names, or all."""
     if isinstance(lists, str | os.PathLike) and RUN.is_at(Path(lists)):
         lists = load(lists)
     if isinstance(lists, Run):
         return {label: _names_of(each) for label, each in lists.items()}, {
-            label: len(each.seeds) for label, each in lists.items()
+            label: len(each.seeds) + len(each.accepted) for label, each in lists.items()
         }
     names = {label: [seed.name for seed in seeds] for label, seeds in read_seeds(lists, encoding).items()}
     return names, {label: len(own) for label, own in names.items()}
 
 
 def _names_of(each: NameList) -> list[str]:
-    return [*(seed.name for seed in each.seeds), *(name.name for name in each.names if name.name not in each.rejected)]
+    listed = sorted((name.name for name in each.names), key=lambda name: name not in each.accepted)
+    return [*(seed.name for seed in each.seeds), *listed]

@@ -33,6 +33,10 @@ def pack_class(names: NameList) -> dict[str, Any]:
         "seeds": names.seeds,
         "automata": {trigger: _pack_both(each.pruned, each.unpruned) for trigger, each in names.induced.items()},
     }
+    if names.decided:
+        learned |= {"accepted": sorted(names.accepted), "decided": dict(sorted(names.decided.items()))}
+    if names.ids:
+        learned["ids"] = names.ids
     if names.written:
         learned["written"] = [_pack(names.written.acceptor.listing), sorted(names.written.paths)]
     if boundaries := names.boundaries:
@@ -58,6 +62,9 @@ def unpack_class(
         deleted=frozenset(learned["deleted"]),
         passed_over={name: (score, doubt) for name, (score, doubt) in learned.get("passed_over", {}).items()},
         rejected=frozenset(learned.get("rejected", ())),
+        accepted=frozenset(learned.get("accepted", ())),
+        decided=learned.get("decided", {}),
+        ids=learned.get("ids", {}),
     )
     if "written" in learned:
         packed, paths = learned["written"]

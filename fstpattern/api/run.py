@@ -1,16 +1,19 @@
 """A run: the lists of all classes, and what can be done with them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from fstpattern.api.run_decisions import read_run_decisions
 from fstpattern.api.run_folder import read_run, write_run
 from fstpattern.automata.brackets import Bracketer
 from fstpattern.automata.grammar_files import Grammar
 from fstpattern.automata.scanner import Scanner
 from fstpattern.errors import InputError, some_of
+from fstpattern.lists.deciding import with_decisions
+from fstpattern.lists.decisions import Decision, Decisions
 from fstpattern.lists.mentions import Extractor, Standing
 from fstpattern.lists.results import NameList
 from fstpattern.text.locations import StrPath
@@ -25,12 +28,21 @@ class Run(Mapping[str, NameList]):
     """A `NameList` for each class: `run["country"].names`."""
 
     def __init__(
-        self, lists: Sequence[NameList], grammar: Grammar, settings: Mapping[str, Any], words: WordFilter
+        self,
+        lists: Sequence[NameList],
+        grammar: Grammar,
+        settings: Mapping[str, Any],
+        words: WordFilter,
+        decisions: Iterable[Decision] = (),
+        given: Iterable[Decision] = (),
     ) -> None:
         self._lists = {each.label: each for each in lists}
         self.grammar, self.settings = grammar, settings
         self.words = words
         """Lets `explain` tell that a word was never in the text."""
+        self.decisions = Decisions(decisions)
+        """What the user accepted and rejected."""
+        self._given = Decisions(given)
 
     def __getitem__(self, label: str) -> NameList:
         if label not in self._lists:
@@ -47,8 +59,13 @@ class Run(Mapping[str, NameList]):
         return f"<Run: {', '.join(f'{label} ({len(each.names):,} names)' for label, each in self.items())}>"
 
     def save(self, folder: StrPath) -> None:
-        """Write the run folder whole, or not at all. Files that the user added or edited there are kept."""
-        write_run(Path(folder), list(self.values()), self.grammar, self.settings, self.words)
+        """Write the run folder whole, or not at all. Files that the user added or edited there are kept.
+
+        So are the decisions there, unless the seeds or rejections that this run was given say otherwise.
+        """
+        write_run(
+            Path(folder), list(self.values()), self.grammar, self.settings, self.words, self.decisions, self._given
+        )
 
     def bracketer(self, label: str) -> Bracketer:
         """The class's extractor as one pynini transducer, with the helper that makes its input."""
@@ -71,8 +88,10 @@ def _extractor(names: NameList) -> Extractor:
 
 
 def load(folder: StrPath) -> Run:
-    """Open a saved run, with any edits to its lists, patterns and `.fst` files."""
-    return Run(*read_run(Path(folder)))
+    """Open a saved run, with its decisions and any edits to its lists, patterns and `.fst` files."""
+    lists, grammar, settings, words = read_run(Path(folder))
+    decisions = read_run_decisions(Path(folder)).for_classes(each.label for each in lists)
+    return Run([with_decisions(each, decisions) for each in lists], grammar, settings, words, decisions)
 
 
 def as_run(run: Run | StrPath) -> Run:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fstpattern.api.packing import fields_of, pack_class, unpack_class
+from fstpattern.api.run_decisions import DECISIONS, SEEDS, merged_decisions, with_seeds
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.export import write_fst
 from fstpattern.automata.fst_files import checked_patterns, read_fst
@@ -14,10 +15,12 @@ from fstpattern.automata.grammar_files import Grammar, parse_grammar
 from fstpattern.automata.symbols import EPSILON, SLOT, typed_symbol
 from fstpattern.automata.word_lists import WordList
 from fstpattern.errors import InputError
+from fstpattern.lists.deciding import with_decisions
+from fstpattern.lists.decisions import Decisions
 from fstpattern.lists.results import Name, NameList, Pattern, SeedReport, share_symbols
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.filenames import file_stems
-from fstpattern.storage.manifest import RUN, Manifest, checksums_below
+from fstpattern.storage.manifest import RUN, Manifest, checksum_of_file, checksums_below
 from fstpattern.storage.tables import read_own_table, write_table
 from fstpattern.text.word_filter import WordFilter
 from fstpattern.text.words import fold
@@ -29,15 +32,25 @@ _SEED_COLUMNS = ("class", "name", "count", "ambiguous", "ambiguous_with", "found
 
 
 def write_run(
-    folder: Path, lists: Sequence[NameList], grammar: Grammar, settings: Mapping[str, Any], words: WordFilter
+    folder: Path,
+    lists: Sequence[NameList],
+    grammar: Grammar,
+    settings: Mapping[str, Any],
+    words: WordFilter,
+    decisions: Decisions,
+    given: Decisions,
 ) -> None:
+    """The decisions in the folder overrule `decisions`, and those that were `given` overrule both."""
     stems = file_stems(each.label for each in lists)
-    with new_folder(folder, RUN) as draft:
+    taken_in = {DECISIONS: checksum_of_file(folder / DECISIONS)} if (folder / DECISIONS).is_file() else {}
+    with new_folder(folder, RUN, taken_in=taken_in) as draft:
+        decisions = merged_decisions(folder, lists, decisions, given)
+        lists = [with_decisions(each, decisions) for each in lists]
         for part in ("lists", "patterns", "automata", "learned"):
             (draft / part).mkdir()
         for each in lists:
             _write_class(draft, stems[each.label], each)
-        _write_tsv(draft / "seeds.tsv", _SEED_COLUMNS, (_seed_row(c.label, s) for c in lists for s in c.seeds))
+        _write_tsv(draft / SEEDS, _SEED_COLUMNS, (_seed_row(c.label, s) for c in lists for s in c.seeds))
         (draft / _GRAMMAR).write_bytes(grammar.source.encode())
         (draft / _WORDS).write_bytes(words.bits)
         word_lists = {key: held for c in lists if c.written for key, held in c.written.acceptor.lists.items()}
@@ -50,9 +63,12 @@ def write_run(
         ]
         details = {"settings": settings, "grammar": grammar.name, "classes": classes, "word_lists": bool(word_lists)}
         Manifest(draft, RUN, checksums_below(draft, draft), details).write()
+        if decisions or taken_in:  # After the manifest, since this file is the user's.
+            with_seeds(decisions, lists).write(draft / DECISIONS)
 
 
 def read_run(folder: Path) -> tuple[list[NameList], Grammar, Mapping[str, Any], WordFilter]:
+    """The run with the user's edits, but without the decisions made since it was saved."""
     manifest = Manifest.read(folder, RUN)
     details = manifest.details
     grammar = parse_grammar(manifest.verified(_GRAMMAR).read_bytes().decode(), details["grammar"])

@@ -82,7 +82,9 @@ def index(
 @app.command(epilog="Example: fstpattern expand news/ --seeds seeds/ -o run")
 def expand(
     text: TextArgument,
-    seeds: Annotated[Path, Option(help="A folder of <class>.txt files, one such file, or a table of class and name.")],
+    seeds: Annotated[
+        Path, Option(help="A folder of <class>.txt files, one such file, a table of class and name, or decisions.tsv.")
+    ],
     output: Annotated[Path, Option("--output", "-o", help="The run folder.")],
     method: Annotated[
         str | None, Option(help="How to rank: learned, or paper for the published method.", show_default="learned")
@@ -110,11 +112,11 @@ def expand(
     encoding: Encoding = "utf-8",
     jobs: Jobs = None,
 ) -> None:
-    """Grow a ranked list of names for each class of seeds."""
+    """Grow a ranked list of names for each class of seeds. The decisions in an earlier run there are used too."""
     typed = zip(Settings.__match_args__, (window, triggers, keep_ratio, top_patterns, rounds, promote), strict=True)
     given: dict[str, Any] = {setting: value for setting, value in typed if value is not None}
     settings = Settings(**given) if given else None
-    check_replaceable(output, RUN)
+    is_again = check_replaceable(output, RUN) is not None
     with progress_bar() as progress:
         run = fstpattern.expand(
             list(map(Location, text)),
@@ -122,6 +124,7 @@ def expand(
             method=method,
             top=top,
             reject=reject,
+            decisions=output if is_again else None,
             patterns=patterns,
             grammar=grammar,
             settings=settings,

@@ -14,7 +14,7 @@ from fstpattern.lists.seeds import Seed
 from fstpattern.text.keys import MISSING, WIDEST_ROW
 from fstpattern.text.spans import distinct_spans
 from fstpattern.text.tokenized import split_phrases
-from fstpattern.text.words import START_ID, Phrase, to_word
+from fstpattern.text.words import START_ID, Phrase, spell, to_word
 
 MAX_SEED_TOKENS = 50
 
@@ -69,8 +69,12 @@ def find_spellings(corpus: Corpus, phrases: Iterable[Phrase]) -> dict[Phrase, li
 
 
 def match_seeds(
-    corpus: Corpus, classes: Mapping[str, Sequence[Seed]], can_be_name: Callable[[Phrase], bool]
+    corpus: Corpus,
+    classes: Mapping[str, Sequence[Seed]],
+    can_be_name: Callable[[Phrase], bool],
+    is_literal: Callable[[str, str], object] = lambda label, name: False,
 ) -> dict[str, list[FoundSeed]]:
+    """A class's name that `is_literal` was picked from a list. If the text has it, it stands for no other spelling."""
     names = sorted({seed.name for seeds in classes.values() for seed in seeds})
     typed = {name: _typed_forms(name, words) for name, words in zip(names, split_phrases(names), strict=True)}
     spellings = find_spellings(corpus, (form for forms in typed.values() for form in forms))
@@ -80,7 +84,8 @@ def match_seeds(
         votes = sum((usage[seed.name].votes for seed in seeds), Counter[str]())
         matched[label] = []
         for seed in seeds:
-            chosen = usage[seed.name].choose(votes - usage[seed.name].votes, can_be_name)
+            chosen = usage[seed.name].literal if is_literal(label, seed.name) else []
+            chosen = chosen or usage[seed.name].choose(votes - usage[seed.name].votes, can_be_name)
             total = sum(spelling.total for spelling in chosen)
             matched[label].append(FoundSeed(*seed, [spelling.phrase for spelling in chosen], total))
     return matched
@@ -111,6 +116,10 @@ class _Usage(NamedTuple):
         found.sort(key=lambda spelling: -spelling.total)
         others = (spelling for spelling in found if spelling.phrase not in forms)
         return cls(name, [spelling for spelling in found if spelling.phrase in forms], next(others, None))
+
+    @property
+    def literal(self) -> list[Spelling]:
+        return [spelling for spelling in self.exact if spell(spelling.phrase) == self.name]
 
     @property
     def is_acronym(self) -> bool:

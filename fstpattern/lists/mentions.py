@@ -47,6 +47,7 @@ class Standing(NamedTuple):
     def of(cls, names: NameList) -> "Standing":
         standing = {name: MEMBER if score >= CUT_OFF else TURNED_DOWN for name, (score, _) in names.passed_over.items()}
         standing |= {name.name: MEMBER if name.score >= CUT_OFF else LISTED for name in names.names}
+        standing |= dict.fromkeys(names.accepted, MEMBER)
         standing |= dict.fromkeys(names.deleted | names.rejected, TURNED_DOWN)
         standing |= {spelling: MEMBER for seed in names.seeds for spelling in seed.spellings}
         judged = (each for each in names.patterns if not each.written)

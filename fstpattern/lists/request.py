@@ -20,6 +20,9 @@ class Request:
     """All the mappings but `closest` are by class."""
 
     seeds: Mapping[str, Sequence[FoundSeed]]
+    """The seeds proper, and then the accepted names."""
+    proper_seeds: Mapping[str, Sequence[FoundSeed]]
+    """Only these are kept out of other classes. To accept Georgia as a country says nothing of the state."""
     rejected: Mapping[str, Entities]
     written: Mapping[str, WrittenAcceptor]
     grammar: Grammar

@@ -137,6 +137,10 @@ class NameList:
     """Names that the user ruled out. None is in `names`."""
     accepted: frozenset[str] = frozenset()
     """Names that the user vouched for. The class stands for them, whatever their score."""
+    decided: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The names in the user's table of decisions, each with the spellings that it stands for here."""
+    ids: Mapping[str, str] = field(default_factory=dict)
+    """The ids that tie seeds and accepted names to their synonyms, by name."""
 
     @property
     def automata(self) -> Mapping[str, Automaton]:

@@ -8,7 +8,7 @@ from fstpattern.corpus.corpus import Corpus
 from fstpattern.lists.evidence import describe_names
 from fstpattern.lists.matching import FoundSeed, caseless
 from fstpattern.lists.paper import Grown, grow, useful_automata
-from fstpattern.lists.request import Request
+from fstpattern.lists.request import Request, entities_of
 from fstpattern.lists.results import NameList, Written
 from fstpattern.lists.settings import Settings
 from fstpattern.text.words import Phrase, spell
@@ -17,7 +17,7 @@ from fstpattern.text.words import Phrase, spell
 def grow_as_published(corpus: Corpus, request: Request, settings: Settings) -> list[NameList]:
     given, shapes = request.entities, request.shapes
     scanners = {label: Scanner(acceptor, shapes[label]) for label, acceptor in request.written.items()}
-    all_seeds = {phrase for entities in given.values() for phrase in entities}
+    all_seeds = {phrase for seeds in request.proper_seeds.values() for phrase in entities_of(seeds)}
     own = {label: set(map(caseless, entities)) for label, entities in given.items()}
 
     def new_names(grown: Mapping[str, Grown]) -> dict[str, list[Phrase]]:

@@ -4,7 +4,7 @@ import filecmp
 import itertools
 import secrets
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
@@ -43,10 +43,13 @@ def check_replaceable(folder: Path, format: Format, alongside: Sequence[Format] 
 
 
 @contextmanager
-def new_folder(folder: Path, format: Format, alongside: Sequence[Format] = ()) -> Iterator[Path]:
+def new_folder(
+    folder: Path, format: Format, alongside: Sequence[Format] = (), taken_in: Mapping[str, str] = {}
+) -> Iterator[Path]:
     """Yield an empty folder to fill, manifest included. It replaces `folder` if the block ends well.
 
     Files that the user added stay where they were. Files that the user edited move to `edited-N/`.
+    `taken_in` has the checksums of the user's files whose content goes into the new folder, and need not be kept.
     """
     earlier = check_replaceable(folder, format, alongside)
     target = folder.resolve()
@@ -56,6 +59,7 @@ def new_folder(folder: Path, format: Format, alongside: Sequence[Format] = ()) -
         _inherit_permissions(target, draft)
         yield draft
         ours = {format.filename, *filter(earlier.is_unchanged, earlier.checksums)} if earlier else set()
+        ours |= set(filter(Manifest(folder, format, taken_in, {}).is_unchanged, taken_in))
         ours -= {name for name in ours for other in _partners(name, format) if other not in ours}
         if target.exists():
             target.rename(old)

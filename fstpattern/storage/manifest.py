@@ -59,7 +59,7 @@ class Manifest:
             raise InputError(f"{path}: damaged. Make the {format.noun} again, in a new folder.") from None
         return cls(folder, format, fields["files"], fields["details"])
 
-    def write(self) -> None:
+    def write(self, draft: Path | None = None) -> None:
         fields = {
             "format": f"fstpattern {self.format.noun}",
             "version": self.format.version,
@@ -67,7 +67,7 @@ class Manifest:
             "files": dict(sorted(self.checksums.items())),
         }
         fields["checksum"] = _checksum_of_fields(fields)
-        (self.folder / self.format.filename).write_text(json.dumps(fields, indent=1) + "\n", "utf-8")
+        (draft or self.folder / self.format.filename).write_text(json.dumps(fields, indent=1) + "\n", "utf-8")
 
     def fingerprint(self) -> Hashable:
         """Changes when any file does, and reads none of them."""

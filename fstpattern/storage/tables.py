@@ -54,10 +54,25 @@ def read_own_table(
     path: Path, columns: Sequence[str], optional: Sequence[str] = (), encoding: str = "utf-8"
 ) -> Iterator[tuple[int, list[str]]]:
     """Read back what `write_table` wrote, and a user may since have edited. Empty rows are left out."""
-    for line, cells in read_table(io.StringIO(read_text(path, encoding)), str(path), columns, optional):
+    return read_own_text(read_text(path, encoding), str(path), columns, optional)
+
+
+def read_own_text(
+    text: str, name: str, columns: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[tuple[int, list[str]]]:
+    """`read_own_table`, for a file that has been read."""
+    for line, cells in read_table(io.StringIO(text), name, columns, optional):
         cells = [cell.strip() for cell in cells]
         if any(cells):
             yield line, [cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in cells]
+
+
+def header_in(text: str, columns: Sequence[str]) -> list[str]:
+    """All the columns, in lower case, of the header that names `columns`. Empty if there is none."""
+    try:
+        return _find_header(io.StringIO(text), "", columns, "")[3]
+    except (InputError, csv.Error):
+        return []
 
 
 def _column_key(cell: str) -> str:

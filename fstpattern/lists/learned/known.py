@@ -51,7 +51,7 @@ class Known(NamedTuple):
 def gather_known(label: str, request: Request, vocabulary: Vocabulary) -> Known:
     own = request.entities[label]
     rejected = {phrase: entity for phrase, entity in request.rejected[label].items() if phrase not in own}
-    others = {other: seeds for other, seeds in request.seeds.items() if other != label}
+    others = {other: seeds for other, seeds in request.proper_seeds.items() if other != label}
     rivals = {p: (other, seed.entity) for other, seeds in others.items() for seed in seeds for p in seed.phrases}
     examples = dict.fromkeys(_commonest_spellings(request.seeds[label])[:MOST_SEEDS])
     seed_count, negatives = len(examples), {}
