@@ -3,8 +3,9 @@
 import base64
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import jinja2
@@ -16,7 +17,7 @@ _DETAILS_IN_BLOCK = 250
 
 
 def write_page(
-    path: Path, name: str, scripts: Sequence[str], summary: object, details: Sequence[object], **words: object
+    path: Path, name: str, scripts: Sequence[str], summary: object, details: Iterable[object], **words: object
 ) -> None:
     """Fill `templates/<name>.html` with `words`.
 
@@ -24,7 +25,6 @@ def write_page(
     """
     style = _source("page.css") + _source(f"{name}.css")
     script = "\n".join(_source(f"{each}.js") for each in (*_SHARED_SCRIPTS, *scripts, name))
-    blocks = range(0, len(details), _DETAILS_IN_BLOCK)
     summary_json = _json(summary)
     pieces = _template(name).generate(
         policy=_policy(style, script),
@@ -33,7 +33,7 @@ def write_page(
         summary=summary_json,
         fingerprint=_digest(summary_json),
         block_size=_DETAILS_IN_BLOCK,
-        blocks=(_json(details[start : start + _DETAILS_IN_BLOCK]) for start in blocks),
+        blocks=_blocks(iter(details)),
         **words,
     )
     with path.open("wb") as file:
@@ -57,6 +57,11 @@ def _policy(style: str, script: str) -> str:
         f"default-src 'none'; style-src 'sha256-{_digest(style)}'; script-src 'sha256-{_digest(script)}'; "
         "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
+
+
+def _blocks(details: Iterator[object]) -> Iterator[Markup]:
+    while block := list(islice(details, _DETAILS_IN_BLOCK)):
+        yield _json(block)
 
 
 def _json(value: object) -> Markup:

@@ -41,6 +41,30 @@ const part = (title, ...children) => html("section", {}, html("h3", {}, title), 
 const link = (onclick, ...children) => html("button", { class: "link", onclick }, children);
 const meter = (share) => html("span", { class: "meter", style: { "--share": Math.max(0, Math.min(share, 1)) } });
 
+function heading(title, facts, ...controls) {
+  const subtitle = quiet(joined(facts.filter(Boolean), " · "));
+  return html("div", { class: "heading" }, html("div", {}, html("h2", {}, title), subtitle), controls);
+}
+
+/** The first few of `items`, with a button for more. `line(item)` gives a row's cells. */
+function shortTable(titles, items, line) {
+  const body = html("tbody");
+  const showMore = (most) => {
+    const added = items.slice(body.rows.length, body.rows.length + most);
+    body.append(...added.map((item) => html("tr", {}, line(item).map((cell) => html("td", {}, cell)))));
+    more.textContent = `Show more (${grouped(items.length - body.rows.length)})`;
+    more.hidden = body.rows.length === items.length;
+  };
+  const more = link(() => {
+    const first = body.rows.length;
+    showMore(200);
+    body.rows[first].querySelector("button")?.focus();
+  });
+  showMore(12);
+  const head = html("thead", {}, html("tr", {}, titles.map((title) => html("th", { scope: "col" }, title))));
+  return [html("table", { class: "short" }, head, body), more];
+}
+
 function announce(message) {
   byId("announcement").textContent = message;
 }

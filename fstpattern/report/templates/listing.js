@@ -5,11 +5,11 @@ const searchable = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, 
 
 /**
  * `text(row)` is what a search looks in. `filter` has a `label`, and `choices`: pairs of a title and a test of a row.
- * `onChange` is called after each new search or choice. The other options are the table's.
+ * The other options are the table's.
  */
 class Listing {
-  constructor({ label, text, filter, onChange, ...options }) {
-    Object.assign(this, { text, filter, onChange, all: [] });
+  constructor({ label, text, filter, ...options }) {
+    Object.assign(this, { text, filter, all: [] });
     this.table = new Table({ label, ...options });
     const prompt = `Search ${label.toLowerCase()}`;
     const oninput = () => this.refresh();
@@ -45,7 +45,6 @@ class Listing {
     this.count.textContent = rows.length < this.all.length ? `${grouped(rows.length)} of ${grouped(this.all.length)}` : "";
     this.nothing.textContent = rows.length ? "" : this.all.length ? "Nothing matches." : "There are none.";
     this.table.show(rows, wanted);
-    this.onChange?.();
   }
 
   /** The rows that pass the filter and hold every word of the search. */

@@ -1,7 +1,5 @@
 // The evidence for a name: what its score rests on, its sentences and its patterns.
 
-const PATTERNS_AT_FIRST = 12;
-
 function patternText(pattern) {
   const symbols = pattern.split(" ").map((word) => (word === SLOT ? html("span", { class: "slot" }, word) : word));
   // The slot's Latin letters must not decide which way the pattern runs.
@@ -55,23 +53,4 @@ function groundsList([nearestSeeds, shares, factors]) {
       entry(factor > 1 ? "Raised" : "Lowered", badge(`× ${factor}`, factor > 1 ? "accept" : "reject"), " ", reason),
     ),
   );
-}
-
-/** The first few of `items`, with a button for more. `line(item)` gives a row's cells. */
-function shortTable(titles, items, line) {
-  const body = html("tbody");
-  const showMore = (most) => {
-    const added = items.slice(body.rows.length, body.rows.length + most);
-    body.append(...added.map((item) => html("tr", {}, line(item).map((cell) => html("td", {}, cell)))));
-    more.textContent = `Show more (${grouped(items.length - body.rows.length)})`;
-    more.hidden = body.rows.length === items.length;
-  };
-  const more = link(() => {
-    const first = body.rows.length;
-    showMore(200);
-    body.rows[first].querySelector("button")?.focus();
-  });
-  showMore(PATTERNS_AT_FIRST);
-  const head = html("thead", {}, html("tr", {}, titles.map((title) => html("th", { scope: "col" }, title))));
-  return [html("table", { class: "short" }, head, body), more];
 }

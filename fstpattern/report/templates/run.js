@@ -121,11 +121,6 @@ function goTo(listing, row) {
   listing.focus();
 }
 
-function heading(title, facts, ...controls) {
-  const subtitle = quiet(joined(facts.filter(Boolean), " · "));
-  return html("div", { class: "heading" }, html("div", {}, html("h2", {}, title), subtitle), controls);
-}
-
 function evidence(row) {
   const patternRow = (pattern) => currentClass().patterns.find((each) => each.pattern === pattern);
   return evidenceParts(row, patternRow, (pattern) => goTo(patterns, pattern));

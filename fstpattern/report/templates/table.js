@@ -50,11 +50,15 @@ class Table {
   /** The first press sorts, the second reverses, and the third brings back the natural order. */
   sortBy(column) {
     const first = column.numeric ? -1 : 1;
-    if (this.order?.column !== column) this.order = { column, sign: first };
-    else this.order = this.order.sign === first ? { column, sign: -first } : null;
+    if (this.order?.column !== column) this.setOrder({ column, sign: first });
+    else this.setOrder(this.order.sign === first ? { column, sign: -first } : null);
+  }
+
+  setOrder(order) {
+    this.order = order;
     this.headers.forEach((header) => header.removeAttribute("aria-sort"));
-    const header = this.headers[this.columns.indexOf(column)];
-    if (this.order) header.setAttribute("aria-sort", this.order.sign > 0 ? "ascending" : "descending");
+    const header = this.headers[this.columns.indexOf(order?.column)];
+    header?.setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
     this.show(this.given);
   }
 
