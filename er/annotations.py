@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
+
+from er.marking import marked_html
 
 
 class Entity(NamedTuple):
@@ -32,3 +35,8 @@ class Sentence:
     """A part-of-speech tag for each token, if the data has them."""
     id: str | int | None = None
     """What a message calls the sentence."""
+
+    def _repr_html_(self) -> str:
+        starts = [0, *accumulate(len(token) + 1 for token in self.tokens)]
+        spans = [(starts[start], starts[end] - 1, label, confidence) for start, end, label, confidence in self.entities]
+        return marked_html(" ".join(self.tokens), spans, self.relations)

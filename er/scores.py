@@ -4,9 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from er.annotations import Entity, Sentence
+from er.frames import Table
+
+if TYPE_CHECKING:
+    import pandas
 
 _Items = set[tuple[str, Hashable]]
 """What one sentence claims: each item's label, and whatever else has to match."""
@@ -50,6 +54,15 @@ class Scores:
     @property
     def macro_f1(self) -> float:
         return fmean(score.f1 for score in self.labels.values()) if self.labels else 0.0
+
+    @property
+    def table(self) -> Table:
+        rows = ((label, each.precision, each.recall, each.f1, *each) for label, each in self.labels.items())
+        return Table(("label", "precision", "recall", "f1", *Score._fields), rows)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each label."""
+        return self.table.to_pandas()
 
 
 def score_entities(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Scores:

@@ -5,7 +5,9 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from er.frames import Table
 from fstpattern.api.name_lists import Lists, read_ranked_lists
 from fstpattern.api.tagger_inputs import word_classes_of
 from fstpattern.api.tagging import Tagger
@@ -24,11 +26,18 @@ from fstpattern.tagger.training import train_model
 from fstpattern.text.locations import StrPath
 from fstpattern.text.sources import Text
 
+if TYPE_CHECKING:
+    import pandas
+
 
 @dataclass(frozen=True)
 class Curve:
     points: Sequence[Point]
     """Precision, recall and F1 are percentages."""
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each point, as in `curve.tsv`."""
+        return Table(Point._fields, self.points).to_pandas()
 
     def save(self, folder: StrPath) -> None:
         """Write `curve.tsv` and `curve.svg`."""

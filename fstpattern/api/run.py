@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from er.frames import chosen_table, stacked
 from fstpattern.api.run_decisions import read_run_decisions
 from fstpattern.api.run_folder import read_run, write_run
 from fstpattern.automata.brackets import Bracketer
@@ -14,10 +15,14 @@ from fstpattern.automata.scanner import Scanner
 from fstpattern.errors import InputError, some_of
 from fstpattern.lists.deciding import with_decisions
 from fstpattern.lists.decisions import Decision, Decisions
+from fstpattern.lists.display import TABLES, run_html
 from fstpattern.lists.mentions import Extractor, Standing
 from fstpattern.lists.results import NameList
 from fstpattern.text.locations import StrPath
 from fstpattern.text.word_filter import WordFilter
+
+if TYPE_CHECKING:
+    import pandas
 
 
 class UnknownClass(InputError, KeyError):
@@ -57,6 +62,13 @@ class Run(Mapping[str, NameList]):
 
     def __repr__(self) -> str:
         return f"<Run: {', '.join(f'{label} ({len(each.names):,} names)' for label, each in self.items())}>"
+
+    def _repr_html_(self) -> str:
+        return run_html(list(self.values()))
+
+    def to_pandas(self, table: str = "names") -> "pandas.DataFrame":
+        """What `NameList.to_pandas` gives, for all classes, with a first column `class`."""
+        return stacked("class", {label: chosen_table(TABLES, table, each) for label, each in self.items()}).to_pandas()
 
     def save(self, folder: StrPath) -> None:
         """Write the run folder whole, or not at all. Files that the user added or edited there are kept.

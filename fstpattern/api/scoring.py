@@ -3,8 +3,10 @@
 import os
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from er.annotations import Relation, Sentence
+from er.frames import stacked
 from er.schema import MEANS_UNRELATED, UNRELATED, Schema
 from er.scores import Scores, score_entities, score_relations
 from fstpattern.api.schemas import load_schema
@@ -15,6 +17,9 @@ from fstpattern.formats.layout import Layout
 from fstpattern.formats.reading import Labelled, format_of, layout_of, read_labelled
 from fstpattern.text.locations import StrPath
 
+if TYPE_CHECKING:
+    import pandas
+
 
 @dataclass(frozen=True)
 class Scorecard:
@@ -23,6 +28,10 @@ class Scorecard:
     """A relation is correct with its label, its direction, and the ends and types of both arguments."""
     relation_boundaries: Scores
     """The same, whatever the types of the arguments."""
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each label of each of the three, which the column `kind` tells apart."""
+        return stacked("kind", {kind: scores.table for kind, scores in vars(self).items()}).to_pandas()
 
 
 def score(

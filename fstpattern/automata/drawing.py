@@ -88,7 +88,7 @@ def _with_removed_arcs(pruned: Listing, unpruned: Listing) -> tuple[pynini.Fst, 
 def _dot_source(listing: Listing, edges: Sequence[tuple[Arc, float, bool]], caption: str) -> str:
     lines = [
         f'graph [rankdir=LR, nodesep=0.12, ranksep=0.3, pad=0.2, fontname="Helvetica", fontsize=12, '
-        f'fontcolor="{_INK}", labelloc=b, label={_quoted(caption)}]',
+        f'fontcolor="{_INK}", labelloc=b, label={quoted(caption)}]',
         f'node [shape=circle, label="", width=0.2, color="{_INK}", penwidth=1.3]',
         'edge [fontname="Helvetica", fontsize=13, arrowsize=0.55]',
     ]
@@ -102,7 +102,7 @@ def _dot_source(listing: Listing, edges: Sequence[tuple[Arc, float, bool]], capt
         is_bold = not is_removed and (arc.input == SLOT or not any(map(str.isalnum, arc.input)))
         style = ", style=dashed" * is_removed + ', fontname="Helvetica-Bold", fontsize=15' * is_bold
         lines.append(
-            f"{arc.source} -> {arc.target} [label={_quoted(f' {_label(arc)} ')}, "
+            f"{arc.source} -> {arc.target} [label={quoted(f' {_label(arc)} ')}, "
             f'penwidth={0.7 + 4 * strength:.2f}, color="{ink}", fontcolor="{text}"{style}]'
         )
     return "digraph automaton {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
@@ -113,7 +113,7 @@ def _label(arc: Arc) -> str:
     return ":".join(side if len(side) <= _LONGEST_LABEL else f"{side[:_LONGEST_LABEL]}…" for side in sides)
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     """Graphviz gives a meaning to backslashes and entities, and SVG cannot hold control characters."""
     printable = "".join(character if character.isprintable() or character == "\n" else "�" for character in text)
     escaped = printable.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n")

@@ -1,16 +1,21 @@
 """What every format is read into and written from, and what a tagger gives."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from er.annotations import Entity
 from er.annotations import Relation as Relation
+from er.frames import Table, chosen_table
+from er.marking import marked_html
 from fstpattern.kernels import Array
 from fstpattern.text.documents import DocumentId
+
+if TYPE_CHECKING:
+    import pandas
 
 UNNAMED_CLASS, UNNAMED_RELATION = "ENT", "REL"
 """The labels of what a file marks without saying what it is."""
@@ -88,3 +93,41 @@ class Document:
         """`words`, sentence by sentence."""
         words, ends = self.words(), self.tokens.sentence_ends.tolist() if self.tokens else []
         return [words[start:end] for start, end in pairwise([0, *ends])]
+
+    def to_pandas(self, table: str = "spans") -> "pandas.DataFrame":
+        """`table` is "spans" or "relations". Each row has the document's id, so that tables can be concatenated."""
+        return chosen_table({"spans": _span_table, "relations": _relation_table}, table, self).to_pandas()
+
+    def _repr_html_(self) -> str:
+        spans = [(span.start, span.end, span.label, span.confidence) for span in self.spans]
+        return marked_html(self.text, spans, self.relations)
+
+
+class Spans(list[Span]):
+    """A plain list, but for knowing its `text`. A notebook shows that, with the spans marked."""
+
+    def __init__(self, spans: Iterable[Span] = (), text: str = "") -> None:
+        super().__init__(spans)
+        self.text = text
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        return Table(Span._fields, self).to_pandas()
+
+    def _repr_html_(self) -> str:
+        return Document(0, self.text, self)._repr_html_()
+
+
+def _span_table(document: Document) -> Table:
+    return Table(("document", *Span._fields), ((document.id, *span) for span in document.spans))
+
+
+def _relation_table(document: Document) -> Table:
+    def end(place: int) -> tuple[str, str, int]:
+        span = document.spans[place]
+        return span.text, span.label, span.start
+
+    rows = (
+        (document.id, *end(head), label, *end(tail), confidence) for head, tail, label, confidence in document.relations
+    )
+    columns = ("head", "head_label", "head_start", "relation", "tail", "tail_label", "tail_start")
+    return Table(("document", *columns, "confidence"), rows)

@@ -4,18 +4,23 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pynini
 
+from er.frames import chosen_table
 from fstpattern.automata.arcs import build_fst, join, paths_fst, unite
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.shapes import Shape
 from fstpattern.automata.symbols import symbol_table
 from fstpattern.automata.written import WrittenAcceptor
+from fstpattern.lists.display import TABLES, list_html
 from fstpattern.lists.learned.boundaries import Boundaries
 from fstpattern.text.documents import DocumentId
 from fstpattern.text.words import Phrase
+
+if TYPE_CHECKING:
+    import pandas
 
 CUT_OFF = 0.5
 """The least learned score of a name that is taken to be in its class."""
@@ -186,6 +191,13 @@ class NameList:
     @cached_property
     def _induced_fst(self) -> pynini.Fst:
         return build_fst(join(automaton.pruned for automaton in self.induced.values()), self.symbols).arcsort()
+
+    def to_pandas(self, table: str = "names") -> "pandas.DataFrame":
+        """`table` is "names", "patterns", "seeds" or "examples"."""
+        return chosen_table(TABLES, table, self).to_pandas()
+
+    def _repr_html_(self) -> str:
+        return list_html(self)
 
     def __repr__(self) -> str:
         first = ", ".join(name.name for name in self.names[:5])

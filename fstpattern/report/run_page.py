@@ -37,6 +37,7 @@ def _class_summary(names: NameList, details: list[object]) -> dict[str, object]:
         details.append(detail)
         return len(details) - 1
 
+    seeds = {seed.name for seed in names.seeds}
     return {
         "label": names.label,
         "names": [(kept(_evidence(name)), name.name, name.score, name.count, name.variant_of) for name in names.names],
@@ -51,8 +52,10 @@ def _class_summary(names: NameList, details: list[object]) -> dict[str, object]:
             (kept(_arcs(each)), trigger, len(each.pruned.final_weights), len(each.pruned.arcs))
             for trigger, each in names.automata.items()
         ],
-        "accepted": sorted(names.accepted),
-        "rejected": sorted(names.rejected),
+        "accepted": sorted(names.accepted - seeds),
+        "rejected": sorted(names.rejected - seeds),
+        "typed": sorted(names.decided.items()),
+        "ids": sorted((form, id) for name, id in names.ids.items() for form in names.decided.get(name, [name])),
     }
 
 

@@ -5,9 +5,18 @@ const MOST_BUNDLES = 32;
 const MOST_WORDS = 6;
 const WORD_HEIGHT = 18;
 
-function drawAutomaton(trigger, [start, listed, finalWeights]) {
+function unpackAutomaton([start, listed, finalWeights]) {
   const arcs = listed.map(([source, target, word, weight]) => ({ source, target, word, probability: Math.exp(-weight) }));
   const finals = new Map(finalWeights.map(([state, weight]) => [state, Math.exp(-weight)]));
+  return { start, arcs, finals, leaving: Map.groupBy(arcs, (arc) => `${arc.source} ${arc.word}`) };
+}
+
+function accepts({ start, finals, leaving }, words) {
+  const step = (states, word) => states.flatMap((state) => leaving.get(`${state} ${word}`) ?? []).map((arc) => arc.target);
+  return words.reduce(step, [start]).some((state) => finals.has(state));
+}
+
+function drawAutomaton({ start, arcs, finals }, trigger, room) {
   addPosteriors(start, arcs, finals);
   const all = bundled(arcs);
   const bundles = all.length > MOST_BUNDLES ? strongestPaths(start, all, finals) : all;
@@ -23,7 +32,7 @@ function drawAutomaton(trigger, [start, listed, finalWeights]) {
     const height = 6 + WORD_HEIGHT * lines.length;
     return { source: states.get(source), target: states.get(target), own, posterior, words, lines, width, height };
   });
-  const size = layOut([...states.values()], links);
+  const size = layOut([...states.values()], links, room);
   const strongest = bundles[0].posterior || 1;
   const hidden = arcs.length - bundles.reduce((sum, bundle) => sum + bundle.arcs.length, 0);
   const picture = drawing(

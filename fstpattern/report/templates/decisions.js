@@ -61,12 +61,26 @@ class Decisions {
     }
   }
 
+  /** The names whose earlier decision must go, also as they were typed then. The run would otherwise keep it. */
+  takenBack(owner) {
+    const changes = this.changes[owner];
+    const typed = this.classes[owner].typed.filter(([, forms]) => forms.some((form) => changes.has(form)));
+    return [...new Set([...changes.keys(), ...typed.map(([name]) => name)])].filter((name) => !this.of({ owner, name }));
+  }
+
   download() {
-    const rows = this.classes.flatMap(({ label, seeds }, owner) => [
-      ...seeds.map(({ name }) => [label, name, "seed"]),
-      ...this.made(owner).map(([name, decision]) => [label, name, decision]),
-    ]);
-    const lines = [["class", "name", "decision"], ...rows].map((row) => `${row.map(tableCell).join("\t")}\n`);
+    const rows = this.classes.flatMap(({ label, seeds, ids }, owner) => {
+      const idOf = new Map(ids);
+      const own = [
+        ...seeds.map(({ name }) => [name, "seed"]),
+        ...this.made(owner),
+        ...this.takenBack(owner).map((name) => [name, ""]),
+      ];
+      return own.map(([name, decision]) => [label, name, decision, idOf.get(name) ?? ""]);
+    });
+    const width = rows.some(([, , , id]) => id) ? 4 : 3;
+    const line = (row) => `${row.slice(0, width).map(tableCell).join("\t")}\n`;
+    const lines = [["class", "name", "decision", "id"], ...rows].map(line);
     const href = URL.createObjectURL(new Blob(lines, { type: "text/tab-separated-values;charset=utf-8" }));
     html("a", { href, download: "decisions.tsv" }).click();
     this.isSafe = true;

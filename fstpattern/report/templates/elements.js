@@ -39,6 +39,8 @@ const badge = (text, kind = "") => html("span", { class: `badge ${kind}` }, text
 const quiet = (...children) => html("p", { class: "quiet" }, children);
 const part = (title, ...children) => html("section", {}, html("h3", {}, title), children);
 const link = (onclick, ...children) => html("button", { class: "link", onclick }, children);
+const source = (id, start, end) =>
+  html("span", {}, /^\d+$/.test(id) && "Document ", isolated(id), ", ", html("span", { class: "whole" }, `characters ${start}–${end}`));
 const meter = (share) => html("span", { class: "meter", style: { "--share": Math.max(0, Math.min(share, 1)) } });
 
 function heading(title, facts, ...controls) {

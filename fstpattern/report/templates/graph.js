@@ -15,6 +15,8 @@ for (const edge of edges) {
 let centre = null;
 /** The table's rows when the picture was drawn from them. */
 let surveyed = null;
+/** The columns that there was room for then. */
+let drawnFor = 0;
 
 const picture = new Picture(byId("picture"), { onNode: centreOn, onEdge: showEdge });
 const viewTabs = new Tabs(byId("views"), byId("listing"), showView);
@@ -33,10 +35,10 @@ const edgeList = new Listing({
   filter: oneOf("Relation", "All relations", summary.relations, (edge) => edge.relation),
   columns: [
     endColumn("Head", "head"),
-    textColumn("Relation", (edge) => edge.relation, { width: "minmax(0, 0.72fr)" }),
+    textColumn("Relation", (edge) => edge.relation, { width: "minmax(0, 0.66fr)" }),
     endColumn("Tail", "tail"),
-    numberColumn("Count", (edge) => edge.count, { width: "4rem", minor: true }),
-    numberColumn("Confidence", (edge) => edge.confidence, { width: "6rem", format: decimal, minor: true }),
+    numberColumn("Count", (edge) => edge.count, { width: "3.75rem", minor: true }),
+    numberColumn("Confidence", (edge) => edge.confidence, { width: "5.75rem", format: decimal, minor: true }),
   ],
   onSelect: (edge) => {
     showDetail(edge && describeEdge(edge));
@@ -113,19 +115,19 @@ function drawAround(edge) {
 function drawOverview(rows, edge) {
   const clusters = strongestClusters(rows, picture.columns);
   const shown = clusters.flat();
-  if (edge && !shown.includes(edge)) return draw([surroundings(edge, edgeList.passes)], "Around the chosen edge");
-  const scope = rows.length < edges.length ? "Matching edges" : "Overview";
+  if (edge && !shown.includes(edge)) return draw([surroundings(edge, edgeList.passes, Math.floor(picture.rows / 2))], "Around the chosen edge");
+  const scope = rows.length < edges.length ? "Overview of the matches" : "Overview";
   draw(clusters, [scope, shownOf(shown, rows)]);
   byId("overview").hidden = rows.length === edges.length;
 }
 
 function drawStar(node, rows, edge) {
-  const shown = star(node, rows, edge);
+  const shown = star(node, rows, edge, picture.rows * (picture.columns > 2 ? 2 : 1));
   draw([shown], ["Around ", isolated(node.name), shownOf(shown, rows)], node);
 }
 
 function draw(clusters, caption, stressed) {
-  surveyed = null;
+  [surveyed, drawnFor] = [null, picture.columns];
   fill(byId("caption"), caption);
   byId("overview").hidden = false;
   picture.show(clusters, stressed);
@@ -133,7 +135,7 @@ function draw(clusters, caption, stressed) {
 
 function shownOf(shown, rows) {
   const all = counted(rows.length, "edge");
-  return html("small", {}, ` ${shown.length < rows.length ? `${shown.length} strong ones of ${all}` : all}`);
+  return html("small", {}, ` ${shown.length < rows.length ? `${shown.length} of ${all}` : all}`);
 }
 
 function showOverview() {
@@ -195,6 +197,11 @@ listenForKeys({
   t: centreOnEnd("tail"),
   o: showOverview,
   p: () => picture.focus(),
+});
+addEventListener("resize", () => {
+  if (picture.columns === drawnFor) return;
+  surveyed = null;
+  currentView().table.move(0);
 });
 sayWhatIsLeftOut();
 viewTabs.label(["Edges", "Names"]);

@@ -1,14 +1,17 @@
 // Lay a small directed graph out from left to right, in layers, with a place of its own for each link's label.
 
-const LAYER_GAP = 22;
+const LAYER_GAP = { least: 18, most: 72, perRise: 0.45 };
 const ROW_GAP = 8;
+const MARGIN = 6;
+const ARROW_LENGTH = 7;
 const SWEEPS = 6;
 
 /**
  * A node is a box: it has a `width` and a `height`. A link has a `source` and a `target`, and is the box of its label.
+ * It runs from right to left if it `isTurned`. Steep curves get more room, as long as the whole fits in `room`.
  * Each box is given the `x` and `y` of its centre, and each link its `path`. Returns the size of the whole.
  */
-function layOut(nodes, links) {
+function layOut(nodes, links, room) {
   const forward = pointingForward(nodes, links);
   const depths = depthsOf(nodes, forward);
   const layers = [];
@@ -27,30 +30,33 @@ function layOut(nodes, links) {
     });
     return chain;
   });
-  const size = { width: placeAcross(layers), height: placeDown(layers) };
+  const size = { height: placeDown(layers), width: placeAcross(layers, room) };
   forward.forEach(({ link, from, to }, place) => {
-    link.path = from === to ? loopPath(from, link) : chainPath(from === link.source ? chains[place] : chains[place].reverse());
+    const chain = from === link.source ? chains[place] : chains[place].toReversed();
+    link.path = from === to ? loopPath(from, link) : chainPath(chain);
   });
   return size;
 }
 
 /** Each link with its ends, turned round if it would close a cycle. */
 function pointingForward(nodes, links) {
-  const [seen, open, turned] = [new Set(), new Set(), new Set()];
+  const steps = links.map((link) => {
+    const [from, to] = link.isTurned ? [link.target, link.source] : [link.source, link.target];
+    return { link, from, to };
+  });
+  const [seen, open] = [new Set(), new Set()];
   const visit = (node) => {
     if (seen.has(node)) return;
     seen.add(node);
     open.add(node);
-    for (const link of links.filter(({ source }) => source === node)) {
-      if (open.has(link.target)) turned.add(link);
-      else visit(link.target);
+    for (const step of steps.filter(({ from }) => from === node)) {
+      if (open.has(step.to)) [step.from, step.to] = [step.to, step.from];
+      else visit(step.to);
     }
     open.delete(node);
   };
   nodes.forEach(visit);
-  return links.map((link) =>
-    turned.has(link) ? { link, from: link.target, to: link.source } : { link, from: link.source, to: link.target },
-  );
+  return steps;
 }
 
 /** The longest path to each node. One that nothing leads to then moves up to what it leads to. */
@@ -67,18 +73,25 @@ function depthsOf(nodes, forward) {
   return depths;
 }
 
-function placeAcross(layers) {
+function placeAcross(layers, room) {
+  const { least, most, perRise } = LAYER_GAP;
+  const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+  const widths = layers.map((layer) => Math.max(...layer.map((box) => box.width)));
+  const rise = (layer) => Math.max(0, ...layer.flatMap((box) => box.after.map((next) => Math.abs(next.y - box.y))));
+  const extras = layers.map((layer) => Math.min(most - least, perRise * rise(layer)));
+  const spare = Math.max(0, room - 2 * MARGIN - sum(widths) - least * (layers.length - 1));
+  const share = Math.min(1, spare / (sum(extras) || 1));
   let left = 0;
-  layers.forEach((layer) => {
-    const room = Math.max(...layer.map((box) => box.width));
+  layers.forEach((layer, place) => {
+    const width = widths[place];
     for (const box of layer) {
       // A box that is joined on one side only keeps close to that side.
       const lean = Math.sign(box.after.length) - Math.sign(box.before.length);
-      Object.assign(box, { left, right: left + room, x: left + room / 2 + (lean * (room - box.width)) / 2 });
+      Object.assign(box, { left, right: left + width, x: left + width / 2 + (lean * (width - box.width)) / 2 });
     }
-    left += room + LAYER_GAP;
+    left += width + least + share * extras[place];
   });
-  return left - LAYER_GAP;
+  return left - least;
 }
 
 /** Sweep to and fro, and move each box towards the mean height of its neighbours in the layer just placed. */
@@ -147,11 +160,11 @@ function chainPath(chain) {
 
 function loopPath(node, label) {
   const [edge, x, y] = [node.x + node.width / 2, label.x - label.width / 2, label.y];
-  const line = `M${edge} ${node.y - 4}Q${edge + 8} ${y - 9} ${x} ${y - 7}V${y + 7}Q${x} ${node.y + 5} ${edge + ARROW_LENGTH} ${node.y + 5}`;
-  return { line, arrow: arrowHead(edge + ARROW_LENGTH, node.y + 5, -1) };
+  const out = `M${edge} ${node.y - 4}Q${edge + 8} ${y - 9} ${x} ${y - 7}`;
+  const back = `V${y + 7}Q${x} ${node.y + 5} ${edge + ARROW_LENGTH} ${node.y + 5}`;
+  return { line: out + back, arrow: arrowHead(edge + ARROW_LENGTH, node.y + 5, -1) };
 }
 
-const ARROW_LENGTH = 7;
 const arrowHead = (x, y, way) => `M${x} ${y - 4}l${way * ARROW_LENGTH} 4l${-way * ARROW_LENGTH} 4z`;
 
 const linkLine = ({ path }, width) => [
@@ -163,8 +176,7 @@ const boxAround = ({ x, y, width, height }, rx) => svg("rect", { x: x - width / 
 
 /** A drawing that shrinks a little to fit, and past that scrolls. */
 function drawing({ width, height }, attributes, ...children) {
-  const margin = 6;
-  const [wide, high] = [width + 2 * margin, height + 2 * margin];
+  const [wide, high] = [width + 2 * MARGIN, height + 2 * MARGIN];
   const style = { "max-width": `${wide}px`, "min-width": `${0.75 * wide}px` };
-  return svg("svg", { class: "drawing", viewBox: `${-margin} ${-margin} ${wide} ${high}`, style, ...attributes }, children);
+  return svg("svg", { class: "drawing", viewBox: `${-MARGIN} ${-MARGIN} ${wide} ${high}`, style, ...attributes }, children);
 }

@@ -36,7 +36,7 @@ function quotation([document, start, end, before, text, after, pattern]) {
       "figcaption",
       {},
       pattern !== "" && patternText(pattern),
-      html("span", { class: "source" }, isolated(document), `, characters ${start}–${end}`),
+      source(document, start, end),
     ),
   );
 }

@@ -1,7 +1,6 @@
 // Choose the few edges that a picture can show legibly. Edges always come best first.
 
 const OVERVIEW = { candidates: 3000, edges: 26, inCluster: 13, atNode: 4 };
-const ON_EACH_SIDE = 11;
 
 /** Clusters that grow from the best edges, each at most `columns` names wide. They share no name. */
 function strongestClusters(edges, columns) {
@@ -44,9 +43,10 @@ function grownFrom(seed, candidates, { room, columns, atNode }) {
   return cluster;
 }
 
-/** The best of a name's edges in each direction, and `chosen` in any case. */
-function star(centre, edges, chosen, most = ON_EACH_SIDE) {
+/** The best of a name's edges, and `chosen` in any case. Each direction has a right to half of the `room`. */
+function star(centre, edges, chosen, room) {
   const side = (own) => {
+    const most = Math.max(Math.floor(room / 2), room - (edges.length - own.length));
     const best = own.slice(0, most);
     return own.includes(chosen) && !best.includes(chosen) ? [...best.slice(0, -1), chosen] : best;
   };
@@ -55,8 +55,8 @@ function star(centre, edges, chosen, most = ON_EACH_SIDE) {
 }
 
 /** An edge, with the best few others at each of its ends. */
-function surroundings(edge, passes) {
-  const near = (node) => star(node, node.edges.filter(passes), edge, 4);
+function surroundings(edge, passes, room) {
+  const near = (node) => star(node, node.edges.filter(passes), edge, room);
   return [...new Set([edge, ...near(edge.head), ...near(edge.tail)])];
 }
 

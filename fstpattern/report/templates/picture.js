@@ -13,6 +13,11 @@ class Picture {
     return Math.max(2, Math.floor((this.element.clientWidth + 200) / 250));
   }
 
+  /** How many fit one above another. */
+  get rows() {
+    return Math.max(5, Math.floor((this.element.clientHeight - 24) / 32));
+  }
+
   has(edge) {
     return this.buttons.has(edge);
   }
@@ -30,8 +35,12 @@ class Picture {
 
   mark(edge) {
     this.element.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    this.buttons.get(edge)?.setAttribute("aria-current", true);
-    this.reveal(this.buttons.get(edge)?.querySelector("rect"));
+    const button = this.buttons.get(edge);
+    if (!button) return;
+    button.setAttribute("aria-current", true);
+    const others = [...button.parentNode.querySelectorAll(".edge")].filter((each) => each !== button);
+    button.before(...others); // What comes last is drawn on top.
+    this.reveal(button.querySelector("rect"));
   }
 
   focus() {
@@ -55,7 +64,8 @@ class Picture {
     const links = edges.map(({ head, relation, tail }) => {
       return { ...box(shortened(relation, 18), "11px", 8, 16), source: boxes.get(head), target: boxes.get(tail) };
     });
-    const size = layOut([...boxes.values()], links);
+    if (centre && this.columns > 2) balance(links, boxes.get(centre), this.rows);
+    const size = layOut([...boxes.values()], links, this.element.clientWidth - 40);
     const button = (item, kind, label, onclick, ...children) => {
       const attributes = { class: kind, role: "button", tabindex: -1, "aria-label": label, onclick };
       this.buttons.set(item, svg("g", attributes, svg("title", {}, label), children));
@@ -104,6 +114,14 @@ class Picture {
     this.tabStop = button;
     button?.setAttribute("tabindex", 0);
   }
+}
+
+/** Links come in from the left and go out to the right, but those that one side has no room for take the other. */
+function balance(links, centre, rows) {
+  const sides = [links.filter(({ source }) => source !== centre), links.filter(({ source }) => source === centre)];
+  const [fewer, more] = sides.sort((a, b) => a.length - b.length);
+  if (more.length <= rows) return;
+  more.slice(Math.ceil((fewer.length + more.length) / 2)).forEach((link) => (link.isTurned = true));
 }
 
 function toneOf(type) {

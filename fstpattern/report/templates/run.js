@@ -179,7 +179,14 @@ function extractedBy(own) {
 
 function describeAutomaton(row) {
   const facts = [counted(row.states, "state"), counted(row.arcs, "arc")];
-  return [heading(isolated(row.trigger), facts), drawAutomaton(row.trigger, detailAt(row.detail))];
+  const automaton = unpackAutomaton(detailAt(row.detail));
+  const paths = currentClass().patterns.filter(({ pattern }) => accepts(automaton, pattern.split(" ")));
+  const line = (each) => [link(() => goTo(patterns, each), patternText(each.pattern)), decimal(each.score), grouped(each.count)];
+  return [
+    heading(isolated(row.trigger), facts),
+    drawAutomaton(automaton, row.trigger, byId("detail").clientWidth - 80),
+    paths.length > 0 && part("Its paths among the patterns", shortTable(["Pattern", "Score", "Matches"], paths, line)),
+  ];
 }
 
 /** Pressing it again clears the decision. */

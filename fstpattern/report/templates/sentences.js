@@ -33,7 +33,7 @@ function sentenceFigure([document, start, text, spans, relations, confidence]) {
   const inWords = ({ head, tail, label }) => `${marks[head].firstChild.textContent}, ${label}, ${marks[tail].firstChild.textContent}. `;
   const facts = [
     confidence != null && html("span", {}, `Confidence ${decimal(confidence)}`),
-    html("span", {}, isolated(document), `, characters ${start}–${start + characters.length}`),
+    source(document, start, start + characters.length),
     relations.length > arcs.length && html("span", {}, `${counted(relations.length - arcs.length, "more relation")} not drawn`),
     html("span", { class: "unseen" }, arcs.map(inWords)),
   ];
@@ -44,7 +44,7 @@ function sentenceFigure([document, start, text, spans, relations, confidence]) {
 function stacked(relations, spans) {
   const arcs = relations.map(([head, tail, label], place) => {
     const [from, to] = [spans[head][0], spans[tail][0]].sort((a, b) => a - b);
-    return { head, tail, label, from, to, isMain: place === 0 };
+    return { head, tail, label, from, to, first: from === spans[head][0] ? head : tail, isMain: place === 0 };
   });
   for (const arc of arcs.toSorted((a, b) => a.to - a.from - (b.to - b.from))) {
     const taken = arcs.filter((other) => other.from <= arc.to && arc.from <= other.to).map(({ level }) => level);
@@ -55,12 +55,13 @@ function stacked(relations, spans) {
 
 function drawArc(arc, marks, arcs, quote) {
   const frame = quote.getBoundingClientRect();
+  const onward = getComputedStyle(quote).direction === "ltr" ? 1 : -1;
   const foot = (end) => {
     const box = marks[end].getBoundingClientRect();
-    const sharing = arcs.filter(({ head, tail }) => head === end || tail === end);
     // Arcs that share a span stand side by side, the higher ones further from where they lead.
-    const way = Math.sign(marks[end === arc.head ? arc.tail : arc.head].getBoundingClientRect().x - box.x);
-    const shift = -way * Math.min(9, box.width / sharing.length) * (sharing.indexOf(arc) - (sharing.length - 1) / 2);
+    const pull = ({ first, level }) => (first === end ? 1 : -1) / level;
+    const sharing = arcs.filter(({ head, tail }) => head === end || tail === end).sort((a, b) => pull(a) - pull(b));
+    const shift = onward * Math.min(11, box.width / sharing.length) * (sharing.indexOf(arc) - (sharing.length - 1) / 2);
     const y = box.top - frame.top;
     return { x: box.left - frame.left + box.width / 2 + shift, y, top: y - arc.level * ARC_STEP };
   };
@@ -70,7 +71,7 @@ function drawArc(arc, marks, arcs, quote) {
     return { path: `M${x} ${y - gap}V${top + 6}Q${x} ${top} ${x + bend} ${top}H${towards}`, x, top, towards };
   };
   const isOneLine = Math.abs(head.y - tail.y) < 8;
-  const goesRight = head.y < tail.y === (getComputedStyle(quote).direction === "ltr");
+  const goesRight = (tail.y - head.y) * onward > 0;
   const middle = (head.x + tail.x) / 2;
   const [leaves, arrives] = isOneLine ? [middle, middle] : goesRight ? [frame.width, 0] : [0, frame.width];
   const legs = [leg(head, leaves, 1), leg(tail, arrives, 5)];

@@ -128,9 +128,14 @@ class Table {
       onclick: (event) => event.target.closest("button") || this.select(place),
       ondblclick: (event) => event.target.closest("button") || this.onOpen(row),
     };
-    const cell = (column) => html("div", { role: "gridcell", class: cellClass(column) }, column.cell(row));
+    const cell = (column) =>
+      html("div", { role: "gridcell", class: cellClass(column), onmouseenter: titleIfCut }, column.cell(row));
     return html("div", attributes, this.columns.map(cell));
   }
+}
+
+function titleIfCut({ target: cell }) {
+  cell.title = cell.scrollWidth > cell.clientWidth ? cell.textContent : "";
 }
 
 const cellClass = (column) => ["numeric", "minor"].filter((kind) => column[kind]).join(" ");
