@@ -9,6 +9,9 @@ from .api.explaining import Explanation as Explanation
 from .api.explaining import NotListed as NotListed
 from .api.explaining import explain as explain
 from .api.exporting import export as export
+from .api.extracting import Extractor as Extractor
+from .api.extracting import extract as extract
+from .api.graph import Graph as Graph
 from .api.growing import expand as expand
 from .api.indexing import Token as Token
 from .api.indexing import index as index
@@ -18,6 +21,8 @@ from .api.relation_inputs import read_sentences as read_sentences
 from .api.relation_model import RelationModel as RelationModel
 from .api.relation_studies import ablate as ablate
 from .api.relation_studies import crossval as crossval
+from .api.reviewing import Question as Question
+from .api.reviewing import review as review
 from .api.run import Run as Run
 from .api.run import load as load
 from .api.schemas import load_schema as load_schema
@@ -34,7 +39,11 @@ from .formats.document import Relation as Relation
 from .formats.document import Span as Span
 from .formats.reading import read_labelled as read_labelled
 from .formats.writing import write_labelled as write_labelled
+from .graph.results import Edge as Edge
+from .graph.results import Evidence as Evidence
+from .graph.results import Node as Node
 from .lists.mentions import Mention as Mention
+from .lists.precision import Precision as Precision
 from .lists.results import Example as Example
 from .lists.results import Grounds as Grounds
 from .lists.results import Name as Name

@@ -20,6 +20,7 @@ class Explanation(NamedTuple):
     rank: int | None
     """Its place in the list, from 1. A seed has none."""
     pattern_scores: Mapping[str, float]
+    accepted: bool = False
 
 
 class NotListed(InputError):
@@ -61,7 +62,7 @@ def _explanations(names: NameList) -> Iterator[Explanation]:
     for seed in names.seeds:
         yield Explanation(names.label, seed.evidence or Name(seed.name, 0, 0, {}, []), None, scores)
     for rank, name in enumerate(names.names, 1):
-        yield Explanation(names.label, name, rank, scores)
+        yield Explanation(names.label, name, rank, scores, name.name in names.accepted)
 
 
 def _verdict(names: NameList, wanted: str, key: Callable[[str], str]) -> str:

@@ -15,13 +15,14 @@ from fstpattern.lists.decisions import (
     read_decisions,
 )
 from fstpattern.lists.results import NameList
+from fstpattern.storage.atomic import new_file
 from fstpattern.storage.decoding import read_text
 from fstpattern.storage.manifest import RUN, Manifest
-from fstpattern.storage.tables import read_own_table
+from fstpattern.storage.tables import read_own_table, write_table
 from fstpattern.text.locations import StrPath
 from fstpattern.text.words import fold
 
-DECISIONS, SEEDS = "decisions.tsv", "seeds.tsv"
+DECISIONS, ASKED, SEEDS = "decisions.tsv", "asked.tsv", "seeds.tsv"
 _STATES = {SEED: "now a seed", ACCEPT: "now accepted", REJECT: "now rejected", UNDECIDED: "undecided again"}
 
 
@@ -88,3 +89,23 @@ def with_seeds(decisions: Decisions, lists: Sequence[NameList]) -> Decisions:
         for seed in each.seeds
     ]
     return Decisions(seeds) | decisions | (row for row in seeds if decisions.verdict(*row.key) != REJECT)
+
+
+def record_decision(folder: Path, lists: Sequence[NameList], decision: Decision) -> Decisions:
+    """Return all the decisions. The table is read afresh, since another review or an editor may have changed it."""
+    decisions = read_run_decisions(folder).for_classes(each.label for each in lists) | [decision]
+    with_seeds(decisions, lists).write(folder / DECISIONS)
+    return decisions
+
+
+def read_asked(folder: Path) -> set[tuple[str, str]]:
+    """The class and name of each question that a review had an answer to. One with no decision was skipped."""
+    rows = read_own_table(folder / ASKED, ["class", "name"]) if (folder / ASKED).exists() else ()
+    return {(label, name) for _, (label, name) in rows}
+
+
+def record_asked(folder: Path, key: tuple[str, str], is_asked: bool) -> set[tuple[str, str]]:
+    asked = read_asked(folder) | {key} if is_asked else read_asked(folder) - {key}
+    with new_file(folder / ASKED) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        write_table(file, ["class", "name"], sorted(asked))
+    return asked

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fstpattern.api.packing import fields_of, pack_class, unpack_class
-from fstpattern.api.run_decisions import DECISIONS, SEEDS, merged_decisions, with_seeds
+from fstpattern.api.run_decisions import DECISIONS, SEEDS, merged_decisions, read_run_decisions, with_seeds
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.export import write_fst
 from fstpattern.automata.fst_files import checked_patterns, read_fst
@@ -18,13 +18,15 @@ from fstpattern.errors import InputError
 from fstpattern.lists.deciding import with_decisions
 from fstpattern.lists.decisions import Decisions
 from fstpattern.lists.results import Name, NameList, Pattern, SeedReport, share_symbols
-from fstpattern.storage.atomic import new_folder
+from fstpattern.report.run_page import write_run_page
+from fstpattern.storage.atomic import new_file, new_folder
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import RUN, Manifest, checksum_of_file, checksums_below
 from fstpattern.storage.tables import read_own_table, write_table
 from fstpattern.text.word_filter import WordFilter
 from fstpattern.text.words import fold
 
+_PAGE = "report.html"
 _GRAMMAR = "learned/names.grammar"
 _WORD_LISTS = "learned/word.lists"
 _WORDS = "learned/words.filter"
@@ -51,6 +53,7 @@ def write_run(
         for each in lists:
             _write_class(draft, stems[each.label], each)
         _write_tsv(draft / SEEDS, _SEED_COLUMNS, (_seed_row(c.label, s) for c in lists for s in c.seeds))
+        write_run_page(draft / _PAGE, lists, settings)
         (draft / _GRAMMAR).write_bytes(grammar.source.encode())
         (draft / _WORDS).write_bytes(words.bits)
         word_lists = {key: held for c in lists if c.written for key, held in c.written.acceptor.lists.items()}
@@ -77,6 +80,17 @@ def read_run(folder: Path) -> tuple[list[NameList], Grammar, Mapping[str, Any], 
     lists = [_read_class(manifest, entry, grammar, word_lists) for entry in details["classes"]]
     words = WordFilter(manifest.verified(_WORDS).read_bytes() if _WORDS in manifest.checksums else b"")
     return share_symbols(lists), grammar, details["settings"], words
+
+
+def refresh_page(folder: Path, lists: Sequence[NameList], settings: Mapping[str, Any]) -> None:
+    """Bring the page in step with the decisions, unless the run has none, or the user changed it."""
+    manifest = Manifest.read(folder, RUN)
+    if not manifest.is_unchanged(_PAGE):
+        return
+    decisions = read_run_decisions(folder).for_classes(each.label for each in lists)
+    with new_file(folder / RUN.filename) as manifest_draft, new_file(folder / _PAGE) as draft:
+        write_run_page(draft, [with_decisions(each, decisions) for each in lists], settings)
+        replace(manifest, checksums={**manifest.checksums, _PAGE: checksum_of_file(draft)}).write(manifest_draft)
 
 
 def _write_class(folder: Path, stem: str, names: NameList) -> None:

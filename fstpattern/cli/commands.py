@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option, Typer, echo
 
 import fstpattern
-from fstpattern.cli import labelled, relations, tagger
+from fstpattern.cli import extract, labelled, relations, review, tagger
 from fstpattern.cli.options import Encoding, IdField, Jobs, RunArgument, TextArgument, TextField, paper_option
 from fstpattern.cli.printing import print_absence, print_explanations, print_lists
 from fstpattern.cli.terminal import one_line, progress_bar
@@ -18,6 +18,8 @@ from fstpattern.storage.manifest import RUN
 from fstpattern.text.locations import Location
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(review.app)
+app.add_typer(extract.app)
 app.add_typer(labelled.app)
 app.add_typer(tagger.app, name="tagger")
 app.add_typer(relations.app, name="relations")
@@ -136,7 +138,7 @@ def expand(
         )
     run.save(output)
     print_lists(run, most=10)
-    echo(f"Saved the run in {output}. Name grammar: {run.grammar.name}.")
+    echo(f"Saved the run in {output}. Name grammar: {run.grammar.name}. Its report is {output / 'report.html'}.")
 
 
 @app.command(epilog='Example: fstpattern explain run "New Zealand"')

@@ -12,7 +12,7 @@ from fstpattern.cli.terminal import one_line
 from fstpattern.errors import counted, some_of
 
 if TYPE_CHECKING:
-    from fstpattern import Explanation, Grounds, NotListed, Run
+    from fstpattern import Example, Explanation, Grounds, NotListed, Run
 
 _PATTERNS_SHOWN = 15
 _SEEDS_SHOWN = 3
@@ -22,9 +22,11 @@ def print_lists(run: Run, most: int) -> None:
     """The top of each list, with the score and the two best patterns of each name."""
     for label, each in run.items():
         found = sum(seed.count > 0 for seed in each.seeds)
-        summary = f"{counted(len(each.names), 'new name')} from {counted(found, 'seed')}"
+        new = [name for name in each.names if name.name not in each.accepted]
+        accepted = f", {counted(len(each.accepted), 'accepted name')}" * bool(each.accepted)
+        summary = f"{counted(len(new), 'new name')} from {counted(found, 'seed')}{accepted}"
         echo(f"{style(one_line(label), bold=True)}: {summary} and {counted(len(each.patterns), 'pattern')}")
-        shown = list(islice((name for name in each.names if not name.variant_of), most))
+        shown = list(islice((name for name in new if not name.variant_of), most))
         width = max((len(name.name) for name in shown), default=0)
         for name in shown:
             patterns = style(one_line("  |  ".join(list(name.patterns)[:2])), dim=True)
@@ -38,10 +40,12 @@ def print_lists(run: Run, most: int) -> None:
 
 
 def print_explanations(explanations: Sequence[Explanation]) -> None:
-    for number, (label, name, rank, scores) in enumerate(explanations):
+    for number, (label, name, rank, scores, accepted) in enumerate(explanations):
         place = f"number {rank:,} in {label}" if rank else f"a seed of {label}"
         found = f"score {_score(name.score)}, {counted(name.count, 'mention')}"
         echo(f"{chr(10) * (number > 0)}{style(one_line(name.name), bold=True)}: {one_line(place)} ({found})")
+        if accepted:
+            echo("  You accepted it.")
         if name.variant_of:
             echo(f"  Another spelling of {one_line(name.variant_of)}.")
         if name.grounds:
@@ -53,10 +57,15 @@ def print_explanations(explanations: Sequence[Explanation]) -> None:
         if len(name.patterns) > _PATTERNS_SHOWN:
             echo(f"  and {len(name.patterns) - _PATTERNS_SHOWN:,} more")
         for example in name.examples:
-            marked = style(f"[{one_line(example.text)}]", bold=True)
             source = f"{example.document}, characters {example.start}-{example.end}: {example.pattern}"
-            echo(f"\n  {one_line(example.before)}{marked}{one_line(example.after)}")
+            echo(f"\n  {highlighted(example)}")
             echo(style(f"    {one_line(source)}", dim=True))
+
+
+def highlighted(example: Example) -> str:
+    """The brackets mark the name where there is no bold."""
+    marked = style(f"[{one_line(example.text)}]", bold=True)
+    return f"{one_line(example.before)}{marked}{one_line(example.after)}"
 
 
 def print_absence(name: str, absence: NotListed) -> None:
