@@ -11,18 +11,21 @@ from er.annotations import Sentence
 from er.errors import InputError, some_of
 from er.features.batch import Batch
 from er.features.knowledge import Knowledge
+from er.features.packed import Packed
 from er.gold import about, check_spans
 from er.inference.constraints import Constraint
 from er.inference.graph import Pairs, Scores
 from er.inference.solver import Decision, Solver
 from er.kernels import Array
 from er.learning.opinions import Opinions, Outside, Scorer
-from er.predictions import Prediction, in_given_order, predictions
+from er.predictions import Decided, Prediction, decided, in_given_order, predictions
 from er.schema import Schema
 from er.settings import TIME_LIMIT, Settings
 
 _BATCH_SIZE = 30_000
 """Entities and pairs, and a little for each token."""
+REACH = 20
+"""`decide_packed` relates no entities that are further apart than so many, so a sentence may hold any number."""
 
 _Given = tuple[Sentence, Array | None]
 
@@ -68,6 +71,13 @@ class Model:
         given = list(self._checked([sentence], None if entity_probabilities is None else [entity_probabilities]))
         return self._predict(given, outside_weight, Solver(self.schema, time_limit), constraints)[0]
 
+    def decide_packed(self, packed: Packed, probabilities: Array, time_limit: float | None = TIME_LIMIT) -> Decided:
+        """`predict` for a whole corpus, with no object for any sentence. The entities are in the order of the text."""
+        batch = Batch(packed, self.schema, self.knowledge, reach=REACH)
+        opinions = self.scorer.opinions(batch, Outside(probabilities))
+        decision = self._decision(batch.pairs, opinions, Solver(self.schema, time_limit), ())
+        return decided(self.schema, batch.pairs, opinions, decision)
+
     def scores(self, sentence: Sentence, constraints: Sequence[Constraint] = ()) -> tuple[Array, Array]:
         """What `decide` maximises, as `Inference` takes it."""
         _, pairs, opinions = self._opinions(list(self._checked([sentence], None)), 0, constraints)
@@ -80,19 +90,23 @@ class Model:
         self, given: Sequence[_Given], weight: float, solver: Solver, constraints: Sequence[Constraint]
     ) -> list[Prediction]:
         batch, pairs, opinions = self._opinions(given, weight, constraints)
+        return predictions(batch, pairs, opinions, self._decision(pairs, opinions, solver, constraints))
+
+    def _decision(
+        self, pairs: Pairs, opinions: Opinions, solver: Solver, constraints: Sequence[Constraint]
+    ) -> Decision:
         if self.settings.is_constrained:
-            scores = Scores.of(pairs, *opinions.objective, self.schema.signatures.relation)
-            return predictions(batch, pairs, opinions, solver.decide(scores, constraints))
+            return solver.decide(Scores.of(pairs, *opinions.objective, self.schema.signatures.relation), constraints)
         if constraints:
             raise InputError(f'The method "{self.settings.method}" has no inference, so it takes no constraints.')
-        return predictions(batch, pairs, opinions, Decision(opinions.local, []))
+        return Decision(opinions.local, [])
 
     def _opinions(
         self, given: Sequence[_Given], weight: float, constraints: Sequence[Constraint]
     ) -> tuple[Batch, Pairs, Opinions]:
         if not 0 <= weight <= 1:
             raise InputError(f"outside_weight must be from 0 to 1, not {weight}.")
-        batch = Batch([sentence for sentence, _ in given], self.schema, self.knowledge)
+        batch = Batch.of([sentence for sentence, _ in given], self.schema, self.knowledge)
         rows = [probabilities for _, probabilities in given if probabilities is not None]
         pins = {}
         for constraint in constraints:

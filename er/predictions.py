@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from er.annotations import Entity, Relation, Sentence
 from er.features.batch import Batch
 from er.inference.graph import Labels, Pairs, offsets
-from er.inference.solutions import Overturned, named_relations, overturned
+from er.inference.solutions import Overturned, overturned
 from er.inference.solver import Decision
+from er.kernels import Array
 from er.learning.opinions import ByLabel, Opinions
+from er.schema import UNRELATED, Schema
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,31 @@ class Prediction(Sentence):
     """False if the solver's time ran out. The labels are valid all the same."""
 
 
+class Decided(NamedTuple):
+    """Numbers in the schema and in the batch. A symmetric relation stands once."""
+
+    types: Array
+    type_confidences: Array
+    heads: Array
+    tails: Array
+    relations: Array
+    confidences: Array
+
+
+def decided(schema: Schema, pairs: Pairs, opinions: Opinions, decision: Decision) -> Decided:
+    (types, relations), confidence = decision.labels, opinions.confidence
+    is_stated = relations != UNRELATED
+    is_stated[:, 1] &= ~np.isin(relations[:, 1], schema.signatures.relation[schema.signatures.mirror >= 0])
+    stated = is_stated.nonzero()
+    of_types, of_relations = (
+        confidence.entities[np.arange(len(types)), types],
+        confidence.relations[*stated, relations[stated]],
+    )
+    return Decided(
+        types, of_types.clip(0, 1), pairs.heads[stated], pairs.tails[stated], relations[stated], of_relations.clip(0, 1)
+    )
+
+
 def in_given_order(batch: Batch, opinions: Opinions) -> tuple[Pairs, Opinions]:
     """Number the entities as the sentences do, and no longer by their place in the text."""
     place = np.argsort(batch.order)
@@ -31,19 +59,18 @@ def in_given_order(batch: Batch, opinions: Opinions) -> tuple[Pairs, Opinions]:
 
 
 def predictions(batch: Batch, pairs: Pairs, opinions: Opinions, decision: Decision) -> list[Prediction]:
-    schema, labels, confidence = batch.schema, decision.labels, opinions.confidence
+    schema, labels = batch.schema, decision.labels
+    types, beliefs, *stated = (column.tolist() for column in decided(schema, pairs, opinions, decision))
     sentence_of, firsts = batch.sentence.tolist(), offsets(batch.sizes).tolist()
     relations: list[list[Relation]] = [[] for _ in batch.sentences]
-    for pair, direction, (head, tail, label, _) in named_relations(schema, pairs, labels):
-        first = firsts[sentence_of[head]]
-        belief = confidence.relations.item(pair, direction, labels.relations.item(pair, direction))
-        relations[sentence_of[head]].append(Relation(head - first, tail - first, label, min(belief, 1.0)))
+    for head, tail, relation, belief in zip(*stated, strict=True):
+        first, label = firsts[sentence_of[head]], schema.relation_labels[relation]
+        relations[sentence_of[head]].append(Relation(head - first, tail - first, label, belief))
     changes: list[list[Overturned]] = [[] for _ in batch.sentences]
     for entities, local, final in overturned(schema, pairs, opinions.local, labels):
         number = sentence_of[entities[0]]
         changes[number].append(Overturned(tuple(entity - firsts[number] for entity in entities), local, final))
-    beliefs = confidence.entities[np.arange(len(labels.types)), labels.types].clip(0, 1).tolist()
-    typed = zip(map(schema.entity_labels.__getitem__, labels.types.tolist()), beliefs, strict=True)
+    typed = zip(map(schema.entity_labels.__getitem__, types), beliefs, strict=True)
     unproved = {sentence_of[entity] for entity in decision.unproved}
     return [
         Prediction(

@@ -98,6 +98,10 @@ class Schema:
         """In the order of the columns of relation scores."""
         return [*(relation.name for relation in self.relations), self.no_relation]
 
+    @property
+    def symmetric(self) -> list[str]:
+        return [relation.name for relation in self.relations if relation.symmetric]
+
     def entity_number(self, label: str) -> int:
         return self._number(label, self.entity_labels, "entity type")
 

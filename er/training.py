@@ -24,7 +24,7 @@ def fit(
 ) -> Model:
     """Without a schema, it is read off the sentences."""
     check_groups(settings)
-    batch = Batch(*canonical(sentences, schema), knowledge)
+    batch = Batch.of(*canonical(sentences, schema), knowledge)
     return Model(batch.schema, settings, knowledge, _kind(settings).train(batch, gold_labels(batch), settings, report))
 
 

@@ -157,7 +157,7 @@ def test_knowledge_types_unseen_names_unless_it_is_switched_off(method, knowledg
 def test_the_reports_features_on_a_case_done_by_hand():
     tokens = ["Then", "Ada", "Marsh", "joined", "Acme", "in", "Oslo", "too"]
     entities = [Entity(1, 3, ""), Entity(4, 5, ""), Entity(6, 7, "")]
-    batch = Batch([Sentence(tokens, entities, pos=list("abcdefgh"))], SCHEMA, Knowledge(None, {"first": ["ADA"]}))
+    batch = Batch.of([Sentence(tokens, entities, pos=list("abcdefgh"))], SCHEMA, Knowledge(None, {"first": ["ADA"]}))
     found = extract(ENTITY_GROUPS, batch, 3, ()).features + extract(PAIR_GROUPS, batch, 3, ()).features
     words = {key_of(word): word for word in ("", "first", *"abcdefgh", *map(str.lower, tokens))}
 

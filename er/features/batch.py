@@ -2,25 +2,24 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, count
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from er.annotations import Sentence
 from er.features.columns import Rows
-from er.features.keys import Feature, bag, key_of, keys_of, spans
+from er.features.keys import Feature, bag, key_of, keys_of, sequence, spans
 from er.features.knowledge import Description, Knowledge
+from er.features.packed import Packed, numbered
 from er.inference.graph import Pairs, offsets
 from er.kernels import Array
 from er.schema import Schema
 
 WINDOW = 3
 """How many tokens of padding lie around each sentence, and so how far a feature may look."""
-_PADDING = ("",) * WINDOW
 
 
 class Spelling(NamedTuple):
@@ -38,22 +37,33 @@ class Spelling(NamedTuple):
 class Batch:
     """Entities are in the order of the text, so a pair's left one starts first. Positions count over all tokens."""
 
-    def __init__(self, sentences: Sequence[Sentence], schema: Schema, knowledge: Knowledge) -> None:
+    def __init__(
+        self,
+        packed: Packed,
+        schema: Schema,
+        knowledge: Knowledge,
+        sentences: Sequence[Sentence] = (),
+        reach: int | None = None,
+    ) -> None:
+        """`sentences` are those that were packed, if there are any. `reach` is as for `Pairs.within`."""
         self.sentences, self.schema, self.knowledge = sentences, schema, knowledge
-        self.words, self.tokens = _numbered(sentence.tokens for sentence in sentences)
-        self.sizes = np.array([len(sentence.entities) for sentence in sentences], np.int64)
-        self.sentence = np.repeat(np.arange(len(sentences)), self.sizes)
+        self.words, self.sizes, self._lengths = packed.words, packed.sizes, packed.lengths
+        self.tokens = self._padded(packed.tokens)
+        self.sentence = np.repeat(np.arange(len(self.sizes)), self.sizes)
         """Of each entity, as are the arrays below."""
-        bounds = offsets(np.array([len(sentence.tokens) + WINDOW for sentence in sentences], np.int64))
+        bounds = offsets(packed.lengths + WINDOW)
         self.sentence_starts, self.sentence_ends = bounds[self.sentence] + WINDOW, bounds[self.sentence + 1]
-        given = np.array([entity[:2] for sentence in sentences for entity in sentence.entities], np.int64)
-        starts, ends = given.reshape(-1, 2).T + self.sentence_starts
+        starts, ends = packed.starts + self.sentence_starts, packed.ends + self.sentence_starts
         self.order = np.lexsort((-ends, starts))
         """Where the entity stood among those given."""
         self.starts, self.ends = starts[self.order], ends[self.order]
         self.rank = np.arange(len(starts)) - offsets(self.sizes)[self.sentence]
         """How many of its sentence's entities come before it."""
-        self.pairs = Pairs.within(self.sizes)
+        self.pairs = Pairs.within(self.sizes, reach)
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence], schema: Schema, knowledge: Knowledge) -> "Batch":
+        return cls(Packed.of(sentences), schema, knowledge, sentences)
 
     @cached_property
     def spelling(self) -> Spelling:
@@ -65,15 +75,16 @@ class Batch:
         """The key of each token's part of speech, if any sentence has them."""
         if not any(sentence.pos for sentence in self.sentences):
             return None
-        tags, numbers = _numbered(sentence.pos or ["?"] * len(sentence.tokens) for sentence in self.sentences)
-        return keys_of(tags).take(numbers)
+        tags, numbers = numbered(sentence.pos or ["?"] * len(sentence.tokens) for sentence in self.sentences)
+        return keys_of(tags).take(self._padded(numbers))
 
     @cached_property
     def names(self) -> tuple[list[str], Array]:
         """The distinct texts of entities, and the number of each entity's."""
-        numbers = defaultdict(count().__next__)  # type: ignore[var-annotated]
-        given = [numbers[" ".join(s.tokens[each[0] : each[1]])] for s in self.sentences for each in s.entities]
-        return list(numbers), np.array(given, np.int64)[self.order]
+        _, firsts, numbers = np.unique(sequence(self.tokens, self.starts, self.ends), True, True)
+        starts, ends = self.starts[firsts], self.ends[firsts]
+        words = list(map(self.words.__getitem__, self.tokens[spans(starts, ends)[0]].tolist()))
+        return [" ".join(words[start:end]) for start, end in pairwise(offsets(ends - starts).tolist())], numbers
 
     @cached_property
     def described_words(self) -> Description:
@@ -109,13 +120,11 @@ class Batch:
         sums /= np.sqrt(np.einsum("ij,ij->i", sums, sums))[:, None] + 1e-6
         return sums
 
-
-def _numbered(sentences: Iterable[Sequence[str]]) -> tuple[list[str], Array]:
-    """The distinct strings, and the number of each one in turn. The padding is number 0."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    padded = chain(_PADDING, chain.from_iterable(part for sentence in sentences for part in (sentence, _PADDING)))
-    found = np.fromiter(map(numbers.__getitem__, padded), np.int64)
-    return list(numbers), found
+    def _padded(self, numbers: Array) -> Array:
+        """The padding is number 0."""
+        padded = np.zeros(len(numbers) + WINDOW * (len(self._lengths) + 1), np.int64)
+        padded[np.arange(len(numbers)) + WINDOW * np.repeat(np.arange(len(self._lengths)) + 1, self._lengths)] = numbers
+        return padded
 
 
 @lru_cache(maxsize=1 << 17)

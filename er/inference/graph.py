@@ -16,9 +16,9 @@ class Pairs(NamedTuple):
     right: Array
 
     @classmethod
-    def within(cls, sizes: Array) -> "Pairs":
-        """For sentences with these numbers of entities: (0, 1), (0, 2), (1, 2) and so on."""
-        return cls(*_pairs_within(sizes))
+    def within(cls, sizes: Array, reach: int | None = None) -> "Pairs":
+        """For sentences with these numbers of entities: (0, 1), (0, 2), (1, 2) and so on, at most `reach` apart."""
+        return cls(*_pairs_within(sizes, reach or int(sizes.max(initial=0))))
 
     @property
     def heads(self) -> Array:
@@ -78,13 +78,14 @@ def pair_offsets(sizes: Array) -> Array:
 
 
 @kernel
-def _pairs_within(sizes: Array) -> tuple[Array, Array]:
-    total = (sizes * (sizes - 1) // 2).sum()
+def _pairs_within(sizes: Array, reach: int) -> tuple[Array, Array]:
+    beyond = np.maximum(sizes - reach, 0)
+    total = (sizes * (sizes - 1) // 2 - beyond * (beyond - 1) // 2).sum()
     left, right = np.empty(total, np.int64), np.empty(total, np.int64)
     pair = first = 0
     for size in sizes:
         for one in range(first, first + size):
-            for other in range(one + 1, first + size):
+            for other in range(one + 1, min(one + reach + 1, first + size)):
                 left[pair], right[pair] = one, other
                 pair += 1
         first += size

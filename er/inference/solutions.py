@@ -55,7 +55,7 @@ class Inference:
         total, *local = _appraise(*scores.pairs, scores.entities, scores.gains, *labels, *schema.signatures[:3])
         return Solution(
             [schema.entity_labels[type_] for type_ in labels.types.tolist()],
-            [relation for _, _, relation in named_relations(schema, scores.pairs, labels)],
+            list(_named_relations(schema, scores.pairs, labels)),
             total + scores.unrelated,
             not unproved,
             list(overturned(schema, scores.pairs, Labels(*local), labels)),
@@ -85,12 +85,11 @@ class Inference:
         return Scores.of(pairs, entities, by_pair, columns)
 
 
-def named_relations(schema: Schema, pairs: Pairs, labels: Labels) -> Iterator[tuple[int, int, Relation]]:
-    """Each with its pair and direction."""
+def _named_relations(schema: Schema, pairs: Pairs, labels: Labels) -> Iterator[Relation]:
     for pair, direction, head, tail in pairs.directed(labels.relations != UNRELATED):
         relation = schema.relations[labels.relations.item(pair, direction)]
         if not (direction and relation.symmetric):
-            yield pair, direction, Relation(head, tail, relation.name)
+            yield Relation(head, tail, relation.name)
 
 
 def overturned(schema: Schema, pairs: Pairs, local: Labels, final: Labels) -> Iterator[Overturned]:

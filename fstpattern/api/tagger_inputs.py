@@ -1,12 +1,13 @@
 """What a user names, as the tagger takes it: text in any form, and a corpus."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 
 from fstpattern.api.indexing import index_in, indexed
 from fstpattern.corpus.corpus import Corpus
-from fstpattern.corpus.index import Index
+from fstpattern.corpus.index import EMPTY_TEXT, Index
+from fstpattern.corpus.parallel import ordered_map
 from fstpattern.errors import InputError
 from fstpattern.formats.columns import read_tokens
 from fstpattern.formats.document import Document
@@ -15,7 +16,14 @@ from fstpattern.formats.reading import format_of, look_at, read_labelled
 from fstpattern.progress import Progress
 from fstpattern.tagger.class_learning import learn_word_classes
 from fstpattern.tagger.splitting import Splitting
-from fstpattern.tagger.streaming import Pieces, pieces_of_documents, pieces_of_index, pieces_of_passages
+from fstpattern.tagger.streaming import (
+    Pieces,
+    Tagged,
+    pieces_of_documents,
+    pieces_of_index,
+    pieces_of_passages,
+    whole_documents,
+)
 from fstpattern.tagger.word_classes import WordClasses
 from fstpattern.text.documents import Passage
 from fstpattern.text.files import TextFile, find_files
@@ -36,6 +44,26 @@ def read_pieces(text: Text, options: ReadOptions, splitting: Splitting) -> Itera
     if isinstance(first, Document):
         return pieces_of_documents(read_labelled(text))
     return pieces_of_passages(read_passages(text, options))
+
+
+def each_document(
+    work: Callable[[Pieces], tuple[int, list[Tagged]]],
+    pieces: Iterator[Pieces],
+    text: Text,
+    jobs: int | None,
+    progress: Progress,
+) -> Iterator[Document]:
+    """The whole documents that `work` makes of the pieces of `text`. It also gives the number of their tokens."""
+
+    def parts() -> Iterator[Tagged]:
+        done = 0
+        for count, tagged in ordered_map(work, pieces, jobs):
+            progress("Tagging tokens", done := done + count, None)
+            yield from tagged
+        if not done and locations_in(text):
+            raise InputError(EMPTY_TEXT)
+
+    return whole_documents(parts())
 
 
 def word_classes_of(corpus: Text | None, encoding: str, jobs: int | None, progress: Progress) -> WordClasses | None:

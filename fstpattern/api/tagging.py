@@ -1,6 +1,5 @@
 """A tagger: train it with labels or without, use it on any text, save it and load it."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,11 +9,9 @@ from typing import NamedTuple
 from fstpattern.api.name_lists import Lists, read_lists
 from fstpattern.api.scoring import Scorecard, score
 from fstpattern.api.tagger_folder import read_tagger, write_tagger
-from fstpattern.api.tagger_inputs import read_pieces, word_classes_of
+from fstpattern.api.tagger_inputs import each_document, read_pieces, word_classes_of
 from fstpattern.api.tagger_seeding import bootstrap_from
-from fstpattern.corpus.index import EMPTY_TEXT
-from fstpattern.corpus.parallel import ordered_map
-from fstpattern.errors import InputError, some_of
+from fstpattern.errors import some_of
 from fstpattern.formats.columns import add_column
 from fstpattern.formats.document import Document, Span
 from fstpattern.formats.reading import Labelled, format_of, read_labelled
@@ -23,7 +20,7 @@ from fstpattern.lists.seeds import SeedSource
 from fstpattern.progress import Progress, silent
 from fstpattern.tagger.model import Model
 from fstpattern.tagger.reasons import Reason, reasons_in
-from fstpattern.tagger.streaming import Wanted, tag_pieces, whole_documents
+from fstpattern.tagger.streaming import Wanted, tag_pieces
 from fstpattern.tagger.training import train_model
 from fstpattern.text.locations import StrPath, locations_in
 from fstpattern.text.readers import ReadOptions
@@ -128,17 +125,9 @@ class Tagger:
         `text` is whatever `expand` takes, labelled data in any format, or `Document`s; their own spans are dropped.
         With `tokens`, documents also tell how they were split. Without `confidence`, tagging is a little quicker.
         """
-        pieces = read_pieces(text, ReadOptions(text_field, id_field, encoding), self.model.resources.splitting)
+        pieces = read_pieces(text, ReadOptions(text_field, id_field, encoding), self.model.splitting)
 
-        def parts() -> Iterator[Sequence[tuple[int, Document]]]:
-            done = 0
-            for count, tagged in ordered_map(partial(tag_pieces, self.model, Wanted(confidence, tokens)), pieces, jobs):
-                progress("Tagging tokens", done := done + count, None)
-                yield tagged
-            if not done and locations_in(text):
-                raise InputError(EMPTY_TEXT)
-
-        return whole_documents(itertools.chain.from_iterable(parts()))
+        return each_document(partial(tag_pieces, self.model, Wanted(confidence, tokens)), pieces, text, jobs, progress)
 
     def tag(
         self,
@@ -171,7 +160,7 @@ class Tagger:
 
     def explain(self, document: str | Sequence[str] | Sequence[Sequence[str]]) -> list[Explained]:
         """The spans in one document, each with the weights that speak for and against it."""
-        splitting = self.model.resources.splitting
+        splitting = self.model.splitting
         batches = (pieces.as_batch(splitting) for pieces in read_pieces({0: document}, ReadOptions(), splitting))
         return list(
             map(Explained, self(document), (each for batch in batches for each in reasons_in(self.model, batch)))

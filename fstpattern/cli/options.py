@@ -38,6 +38,8 @@ Column = Annotated[
     ),
 ]
 Lists = Annotated[Path | None, Option(help="A run, or lists of names: a folder of <class>.txt, one file, or a table.")]
+TaggerModel = Annotated[Path | None, Option("--tagger", metavar="MODEL", help="A tagger that finds the names.")]
+NameLists = Annotated[Path | None, Option("--lists", help="Or a run, or lists of names, to look them up in.")]
 Corpus = Annotated[str | None, Option(help="An index, or other unlabelled text, to learn word classes from.")]
 Jobs = Annotated[int | None, Option("--jobs", "-j", help="Threads to use.", show_default="all cores")]
 

@@ -41,7 +41,8 @@ class Edge(NamedTuple):
     relation: str
     tail: Node
     count: int  # type: ignore[assignment]
-    """Of sentences."""
+    """Of statements."""
     confidence: float
+    """That of the surest statement."""
     evidence: Sequence[Evidence]
     """The surest few, best first."""

@@ -16,8 +16,8 @@ _LIKE_LETTERS = str.maketrans("yz", "is")
 
 
 def mark_variants(names: Sequence[Name], seeds: Sequence[SeedReport]) -> list[Name]:
-    usual = {_key(spelling): seed.name for seed in reversed(seeds) for spelling in (seed.name, *seed.spellings)}
-    keys = [_key(name.name) for name in names]
+    usual = {spelling_key(spelling): seed.name for seed in reversed(seeds) for spelling in (seed.name, *seed.spellings)}
+    keys = [spelling_key(name.name) for name in names]
     for place in sorted(range(len(names)), key=lambda place: -names[place].count):
         usual.setdefault(keys[place], names[place].name)
     return [
@@ -26,7 +26,7 @@ def mark_variants(names: Sequence[Name], seeds: Sequence[SeedReport]) -> list[Na
     ]
 
 
-def _key(name: str) -> str:
+def spelling_key(name: str) -> str:
     """The same whatever the case, accents, spaces and hyphens, a plural -s, or spellings such as ae for e."""
     singular = _PLURAL.sub("", name) if name.islower() else name
     key = _SEPARATORS.sub("", unicodedata.normalize("NFD", singular.casefold().replace("&", "and")))

@@ -30,6 +30,7 @@ INDEX = Format("index", "index.json", version=1)
 TAGGER = Format("tagger", "tagger-model.json", version=1)
 CURVE = Format("learning curve", "curve.json", version=1)
 RELATION_MODEL = Format("relation model", "relation-model.json", version=1)
+GRAPH = Format("graph", "graph-files.json", version=1)
 BRAT = Format("brat folder", "brat.json", version=1, paired=(".ann", ".txt"))
 
 

@@ -52,6 +52,16 @@ def name_probabilities(chain: Chain, scores: Array, sentences: Array, names: Str
     return probabilities
 
 
+def likely_names(chain: Chain, scores: Array, sentences: Array, least: float) -> tuple[Array, Array, Array]:
+    """The starts, ends and `name_probabilities` of all that are names with at least this chance. They may overlap."""
+    most = int(len(scores) / least)
+    starts, ends = np.empty((2, most), np.int64)
+    probabilities = np.empty((most + 1, scores.shape[1] // PARTS))
+    forward, backward = np.empty((2, np.diff(sentences).max(initial=0), scores.shape[1]))
+    count = _likely(chain, np.exp(scores, out=scores), sentences, least, forward, backward, starts, ends, probabilities)
+    return starts[:count].copy(), ends[:count].copy(), probabilities[:count].copy()
+
+
 @kernel
 def _viterbi(chain: Chain, scores: Array, sentences: Array, best: Array, tags: Array) -> None:
     count = scores.shape[1]
@@ -101,16 +111,55 @@ def _forward_backward(
         _forward(chain, own, forward)
         _backward(chain, own, forward, backward, ends[name] - 1 - first)
         while name < len(starts) and starts[name] < last:
-            start, end = starts[name] - first, ends[name] - 1 - first
-            for label in range(probabilities.shape[1]):
-                base = 1 + PARTS * label
-                tag = base + (SINGLE if start == end else BEGIN)
-                product = forward[start, tag]
-                for step in range(start + 1, end + 1):
-                    following = base + (END if step == end else INSIDE)
-                    product, tag = product * chain.all_potentials[tag, following] * own[step, following], following
-                probabilities[name, label] = product * backward[end, tag]
+            _by_class(chain, own, forward, backward, starts[name] - first, ends[name] - 1 - first, probabilities[name])
             name += 1
+
+
+@kernel
+def _likely(
+    chain: Chain, potentials: Array, sentences: Array, least: float,
+    forward: Array, backward: Array, starts: Array, ends: Array, probabilities: Array,
+) -> int:  # fmt: skip
+    count = 0
+    for sentence in range(len(sentences) - 1):
+        first = sentences[sentence] + 1
+        own = potentials[first : sentences[sentence + 1] - 1]
+        _forward(chain, own, forward)
+        _backward(chain, own, forward, backward, 0)
+        for start in range(len(own)):
+            if forward[start, OUTSIDE] * backward[start, OUTSIDE] > 1 - least:
+                continue
+            unspent = 0.0  # The chance that a name starts here, and has not ended yet.
+            for base in range(1, own.shape[1], PARTS):
+                for tag in (base + BEGIN, base + SINGLE):
+                    unspent += forward[start, tag] * backward[start, tag]
+            for end in range(start, len(own)):
+                if not unspent >= least:
+                    break
+                chance = _by_class(chain, own, forward, backward, start, end, probabilities[count])
+                unspent -= chance
+                if chance >= least:
+                    starts[count], ends[count] = first + start, first + end + 1
+                    count += 1
+    return count
+
+
+@inlined
+def _by_class(
+    chain: Chain, potentials: Array, forward: Array, backward: Array, first: int, last: int, probabilities: Array
+) -> float:
+    """Fill in the probability that these tokens are a name of each class, and return the sum."""
+    total = 0.0
+    for label in range(len(probabilities)):
+        base = 1 + PARTS * label
+        tag = base + (SINGLE if first == last else BEGIN)
+        product = forward[first, tag]
+        for step in range(first + 1, last + 1):
+            following = base + (END if step == last else INSIDE)
+            product, tag = product * chain.all_potentials[tag, following] * potentials[step, following], following
+        probabilities[label] = product * backward[last, tag]
+        total += probabilities[label]
+    return total
 
 
 @inlined

@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from fstpattern.kernels import Array, kernel
+from fstpattern.lists.overlaps import keep_disjoint
 from fstpattern.tagger.batch import Batch
 from fstpattern.tagger.blocks import Block, blocks_of
-from fstpattern.tagger.decoding import Chain, best_tags, name_probabilities
+from fstpattern.tagger.decoding import Chain, best_tags, likely_names, name_probabilities
 from fstpattern.tagger.lexis import OFFSETS, Lexis, Resources
 from fstpattern.tagger.matches import Stretches
+from fstpattern.tagger.splitting import Splitting
 from fstpattern.tagger.tags import OUTSIDE, names_in, valid_transitions
 from fstpattern.tagger.weights import Weights, add_rows, prefetch_row
 
@@ -36,6 +38,10 @@ class Model:
     resources: Resources
     weights: Weights
 
+    @property
+    def splitting(self) -> Splitting:
+        return self.resources.splitting
+
     def find(self, batch: Batch, confidence: bool = True) -> Found:
         """Without `confidence`, there are no probabilities."""
         nothing, no_rows = np.zeros(0, np.int64), np.zeros((0, len(self.labels)))
@@ -46,6 +52,17 @@ class Model:
             parts.append((names.starts + block.first, names.ends + block.first, classes, probabilities))
         starts, ends, classes, probabilities = map(np.concatenate, zip(*parts, strict=True))
         return Found(Stretches(starts, ends), classes, probabilities)
+
+    def candidates(self, batch: Batch, least: float) -> Found:
+        """All that are names with at least this chance. Of two that overlap, the likelier stays."""
+        nothing = np.zeros(0, np.int64)
+        parts = [(nothing, nothing, np.zeros((0, len(self.labels))))]
+        for block, scores in self.scores(batch):
+            starts, ends, probabilities = likely_names(self.chain, scores, block.sentences, least)
+            parts.append((starts + block.first, ends + block.first, probabilities))
+        starts, ends, probabilities = map(np.concatenate, zip(*parts, strict=True))
+        kept = keep_disjoint(starts, ends, np.argsort(-probabilities.sum(axis=1), kind="stable"))
+        return Found(Stretches(starts, ends).only(kept), probabilities[kept].argmax(axis=1), probabilities[kept])
 
     def bolder(self, by: float) -> "Model":
         """The model with the score of "outside" lowered by so much at every token."""

@@ -4,14 +4,15 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from fstpattern.corpus.index import Index
-from fstpattern.formats.document import Document, Span, Tokens
-from fstpattern.kernels import no_collecting
+from fstpattern.formats.document import Document, Relation, Span, Tokens
+from fstpattern.kernels import Array, no_collecting
 from fstpattern.tagger.batch import Batch
+from fstpattern.tagger.matches import Stretches
 from fstpattern.tagger.model import Model
 from fstpattern.tagger.splitting import Splitting
 from fstpattern.text.documents import Passage, text_passages
@@ -42,6 +43,24 @@ class Wanted(NamedTuple):
     tokens: bool
 
 
+class Labelled(NamedTuple):
+    names: Stretches
+    labels: Sequence[str]
+    classes: Array
+    confidences: Array | None
+
+
+class Stated(NamedTuple):
+    """Relations, whose heads and tails count the names of a batch."""
+
+    labels: Sequence[str]
+    heads: Array
+    tails: Array
+    relations: Array
+    confidences: Array
+
+
+Item = TypeVar("Item")
 Tagged = tuple[int, Document]
 """A document, or its part from this character on. Its spans and tokens count from the document's start."""
 
@@ -68,30 +87,52 @@ def pieces_of_index(index: Index, splitting: Splitting) -> Iterator[Pieces]:
 
 @no_collecting()
 def tag_pieces(model: Model, wanted: Wanted, pieces: Pieces) -> tuple[int, list[Tagged]]:
-    """The number of tokens, and each item with its spans. A document keeps the tokens that it came with."""
-    batch = pieces.as_batch(model.resources.splitting)
+    """The number of tokens, and each item with its spans."""
+    batch = pieces.as_batch(model.splitting)
     found = model.find(batch, wanted.confidence)
-    owners = batch.texts_at(found.names.starts)
-    first, last = batch.starts[found.names.starts], batch.ends[found.names.ends - 1]
+    labelled = Labelled(found.names, model.labels, found.classes, found.confidences if wanted.confidence else None)
+    return batch.token_count, documents_of(pieces, batch, labelled, wanted.tokens)
+
+
+def documents_of(
+    pieces: Pieces, batch: Batch, labelled: Labelled, with_tokens: bool, stated: Stated | None = None
+) -> list[Tagged]:
+    """A document keeps the tokens that it came with."""
+    names, labels, classes, confidences = labelled
+    owners = batch.texts_at(names.starts)
+    first, last = batch.starts[names.starts], batch.ends[names.ends - 1]
     offsets = np.array([item.offset if isinstance(item, Passage) else 0 for item in pieces.items])
     shifts, text = (offsets - batch.text_starts)[owners], batch.text
     columns = (
         (first + shifts).tolist(),
         (last + shifts).tolist(),
-        map(model.labels.__getitem__, found.classes.tolist()),
+        map(labels.__getitem__, classes.tolist()),
         [text[start:end] for start, end in zip(first.tolist(), last.tolist(), strict=True)],
-        found.confidences.round(CONFIDENCE_DIGITS).tolist() if wanted.confidence else [None] * len(first),
+        [None] * len(first) if confidences is None else confidences.round(CONFIDENCE_DIGITS).tolist(),
     )
-    spans = list(map(_new_span, zip(*columns, strict=True)))
-    bounds = itertools.pairwise(np.searchsorted(owners, np.arange(len(offsets) + 1)).tolist())
-    split = batch.tokens_by_text(offsets) if wanted.tokens else itertools.repeat(None)
-    tagged = [
-        (item.offset, Document(item.document, item.text, spans[start:end], (), tokens))
+    spans = _by_owner(list(map(_new_span, zip(*columns, strict=True))), owners, len(offsets))
+    relations = _relations(stated, owners, len(offsets)) if stated else itertools.repeat(())
+    split = batch.tokens_by_text(offsets) if with_tokens else itertools.repeat(None)
+    return [
+        (item.offset, Document(item.document, item.text, own, related, tokens))
         if isinstance(item, Passage)
-        else (0, Document(item.id, item.text, spans[start:end], (), item.tokens))
-        for item, (start, end), tokens in zip(pieces.items, bounds, split, strict=False)
+        else (0, Document(item.id, item.text, own, related, item.tokens))
+        for item, own, related, tokens in zip(pieces.items, spans, relations, split, strict=False)
     ]
-    return batch.token_count, tagged
+
+
+def _relations(stated: Stated, owners: Array, count: int) -> Iterator[list[Relation]]:
+    order = np.lexsort((stated.tails, stated.heads))
+    own = owners[stated.heads[order]]
+    heads, tails = ((ends[order] - np.searchsorted(owners, own)).tolist() for ends in (stated.heads, stated.tails))
+    labels = map(stated.labels.__getitem__, stated.relations[order].tolist())
+    confidences = stated.confidences[order].round(CONFIDENCE_DIGITS).tolist()
+    return _by_owner(list(map(Relation, heads, tails, labels, confidences)), own, count)
+
+
+def _by_owner(items: list[Item], owners: Array, count: int) -> Iterator[list[Item]]:
+    bounds = itertools.pairwise(np.searchsorted(owners, np.arange(count + 1)).tolist())
+    return (items[start:end] for start, end in bounds)
 
 
 def whole_documents(parts: Iterable[Tagged]) -> Iterator[Document]:
@@ -110,7 +151,14 @@ def _joined(parts: Sequence[Tagged]) -> Document:
     documents, offsets = [document for _, document in parts], [offset for offset, _ in parts[1:]]
     # One space parts the passages of a document that came as tokens.
     padded = (each.text.ljust(end - offset) for (offset, each), end in zip(parts, [*offsets, 0], strict=True))
-    whole = replace(documents[0], text="".join(padded), spans=[span for each in documents for span in each.spans])
+    spans: list[Span] = []
+    relations: list[Relation] = []
+    for each in documents:
+        relations += [Relation(own.head + len(spans), own.tail + len(spans), *own[2:]) for own in each.relations]
+        spans += each.spans
+    whole = (
+        replace(documents[0], text="".join(padded), spans=spans, relations=relations or ()) if offsets else documents[0]
+    )
     if len(parts) == 1 or not (split := [each.tokens for each in documents if each.tokens]):
         return whole
     starts, ends, sentence_ends, _ = zip(*split, strict=True)

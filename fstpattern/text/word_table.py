@@ -39,6 +39,10 @@ class WordTable:
         """The id of each word, or `MISSING`."""
         return look_up(self._table, word_keys(words))
 
+    def ids_like(self, other: "WordTable") -> Array:
+        """`ids_of` the other table's words."""
+        return look_up(self._table, other.letters.keys)
+
     @cached_property
     def lines(self) -> str:
         """Each word between two line breaks."""

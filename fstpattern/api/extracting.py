@@ -1,0 +1,114 @@
+"""From raw text to entities and relations, and on to a graph."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from er.model import Model
+from fstpattern.api.graph import Graph, write_graph
+from fstpattern.api.name_lists import Lists, read_lists
+from fstpattern.api.relation_model import RelationModel
+from fstpattern.api.tagger_inputs import each_document, read_pieces
+from fstpattern.api.tagging import Tagger
+from fstpattern.errors import InputError
+from fstpattern.formats.document import Document
+from fstpattern.formats.writing import write_labelled
+from fstpattern.graph.aliases import AliasSource, read_aliases
+from fstpattern.graph.building import GraphBuilder
+from fstpattern.graph.deciding import Decider
+from fstpattern.graph.finders import Finder, ListedNames
+from fstpattern.graph.label_map import types_of_labels
+from fstpattern.kernels import no_collecting
+from fstpattern.progress import Progress, silent
+from fstpattern.storage.atomic import new_folder
+from fstpattern.storage.manifest import GRAPH
+from fstpattern.text.locations import StrPath
+from fstpattern.text.readers import ReadOptions
+from fstpattern.text.sources import Text
+
+DOCUMENTS = "documents.jsonl"
+
+
+class Extractor:
+    """A tagger or lists, joined to a relation model. Threads can share it.
+
+    `map` gives the schema's type for each label that it lacks, or None to leave that label's names out.
+    """
+
+    def __init__(
+        self,
+        *,
+        relations: Model | StrPath,
+        tagger: Tagger | StrPath | None = None,
+        lists: Lists | None = None,
+        map: Mapping[str, str | None] | None = None,
+        encoding: str = "utf-8",
+    ) -> None:
+        model = relations if isinstance(relations, Model) else RelationModel.load(relations)
+        finder = finder_of(tagger, lists, encoding)
+        self.schema = model.schema
+        self._decider = Decider(finder, model, types_of_labels(finder.labels, model.schema, map or {}))
+
+    def __call__(self, document: str | list[str] | list[list[str]]) -> Document:
+        """One string, one sentence of tokens, or one list of such sentences."""
+        return next(self.predict({0: document}, jobs=1))
+
+    def predict(
+        self,
+        text: Text,
+        *,
+        text_field: str | None = None,
+        id_field: str | None = None,
+        encoding: str = "utf-8",
+        jobs: int | None = None,
+        progress: Progress = silent,
+    ) -> Iterator[Document]:
+        """Yield each document with its spans and relations, in order and in bounded memory."""
+        pieces = read_pieces(text, ReadOptions(text_field, id_field, encoding), self._decider.finder.splitting)
+        return each_document(self._decider.decide, pieces, text, jobs, progress)
+
+
+def extract(
+    text: Text,
+    *,
+    relations: Model | StrPath,
+    tagger: Tagger | StrPath | None = None,
+    lists: Lists | None = None,
+    map: Mapping[str, str | None] | None = None,
+    aliases: AliasSource | None = None,
+    output: StrPath | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
+    encoding: str = "utf-8",
+    jobs: int | None = None,
+    progress: Progress = silent,
+) -> Graph:
+    """Find names with `tagger` or `lists`, decide their types and relations together, and merge them into a graph.
+
+    With `output`, the graph is saved there, and beside it every document with its spans and relations.
+    """
+    given = {} if aliases is None else read_aliases(aliases, encoding)
+    extractor = Extractor(relations=relations, tagger=tagger, lists=lists, map=map, encoding=encoding)
+    builder, symmetric = GraphBuilder(given, extractor.schema.symmetric), extractor.schema.symmetric
+    documents = extractor.predict(
+        text, text_field=text_field, id_field=id_field, encoding=encoding, jobs=jobs, progress=progress
+    )
+    read = (builder.read(document) for document in documents)
+    with no_collecting():
+        if output is None:
+            for _ in read:
+                pass
+            return Graph(*builder.finish(), symmetric)
+        with new_folder(Path(output), GRAPH) as draft:
+            write_labelled(read, draft / DOCUMENTS, keep_tokens=False)
+            progress("Writing the graph", 0, None)
+            graph = Graph(*builder.finish(), symmetric)
+            write_graph(draft, graph)
+    return graph
+
+
+def finder_of(tagger: Tagger | StrPath | None, lists: Lists | None, encoding: str) -> Finder:
+    if tagger is not None and lists is None:
+        return (tagger if isinstance(tagger, Tagger) else Tagger.load(tagger)).model
+    if lists is not None and tagger is None:
+        return ListedNames(read_lists(lists, encoding))
+    raise InputError("Give either --tagger or --lists, to say where the names come from.")

@@ -1,0 +1,58 @@
+"""Decide the names, their types and their relations together, a batch at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from er.features.packed import Packed
+from er.model import Model
+from fstpattern.graph.finders import Finder
+from fstpattern.kernels import Array, no_collecting
+from fstpattern.tagger.matches import Stretches
+from fstpattern.tagger.streaming import Labelled, Pieces, Stated, Tagged, documents_of
+from fstpattern.text.keys import number_keys
+from fstpattern.text.tokenized import positions_in
+from fstpattern.text.word_table import WordTable
+from fstpattern.text.words import to_token
+
+DOUBTFUL = 0.2
+"""A span that is a name with this chance goes before the solver, and a relation may then make it one."""
+
+
+@dataclass(frozen=True)
+class Decider:
+    finder: Finder
+    relations: Model
+    types_of_labels: Array
+
+    @no_collecting()
+    def decide(self, pieces: Pieces) -> tuple[int, list[Tagged]]:
+        """The number of tokens, and each item with its tokens, spans and relations."""
+        batch, schema = pieces.as_batch(self.finder.splitting), self.relations.schema
+        names, _, of_labels = self.finder.candidates(batch, DOUBTFUL)
+        of_types = of_labels @ self.types_of_labels
+        is_wanted = of_types.sum(axis=1) >= DOUBTFUL
+        names, of_types = names.only(is_wanted), of_types[is_wanted]
+        probabilities = np.column_stack([of_types, (1 - of_types.sum(axis=1)).clip(0)])
+        found = self.relations.decide_packed(
+            pack(batch.words, batch.tokens, batch.sentence_starts, names), probabilities
+        )
+
+        is_name = found.types < len(schema.entities)
+        labelled = Labelled(names.only(is_name), schema.entities, found.types[is_name], found.type_confidences[is_name])
+        holds, number = is_name[found.heads] & is_name[found.tails], np.cumsum(is_name) - 1
+        columns = number[found.heads], number[found.tails], found.relations, found.confidences
+        stated = Stated(schema.relation_labels, *(column[holds] for column in columns))
+        return batch.token_count, documents_of(pieces, batch, labelled, True, stated)
+
+
+def pack(words: WordTable, tokens: Array, sentence_starts: Array, names: Stretches) -> Packed:
+    """The sentences that hold a name, as `er` takes them."""
+    homes = np.searchsorted(sentence_starts, names.starts) - 1
+    sentences, sizes = np.unique(homes, return_counts=True)
+    firsts, lasts = sentence_starts[sentences] + 1, sentence_starts[sentences + 1] - 1
+    inside = tokens[positions_in(firsts, lasts)]
+    numbers, distinct = number_keys(inside.astype(np.uint64))
+    used = ["", *map(to_token, map(words.words.__getitem__, inside[distinct].tolist()))]
+    origins = sentence_starts[homes] + 1
+    return Packed(used, numbers + 1, lasts - firsts, sizes, names.starts - origins, names.ends - origins)

@@ -1,0 +1,71 @@
+"""What a name is known by across documents, and the shorter names that may stand for it within one."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from fstpattern.automata.built_in import built_in_files
+from fstpattern.lists.variants import spelling_key
+
+_WORD = re.compile(r"'s$|[^\s,]+?(?='s$)|[^\s,]+")
+_LONGEST = 6
+"""A name with more words is a title or a mistake, and has no short forms."""
+
+
+class Forms(NamedTuple):
+    """Each is a `spelling_key`."""
+
+    whole: str
+    parts: Sequence[str]
+    initials: Sequence[str]
+
+
+def forms_of(name: str) -> Forms:
+    """ "Lee Harvey Oswald" has the parts "Oswald", "Harvey Oswald", "Lee", "Lee Harvey" and "Lee Oswald"."""
+    words = _essential(_WORD.findall(name))
+    whole = spelling_key(" ".join(words)) or name
+    if not 1 < len(words) <= _LONGEST:
+        return Forms(whole, (), ())
+    parts = {spelling_key(" ".join(part)) for part in _parts(words)} - {whole, ""}
+    capitals = [word for word in words if word[0].isupper()]
+    has_initials = len(capitals) > 1 and words[0] in capitals and words[-1] in capitals
+    initials = {spelling_key("".join(word[0] for word in some)) for some in (words, capitals) if has_initials}
+    return Forms(whole, tuple(parts), tuple(initials))
+
+
+def _essential(words: list[str]) -> list[str]:
+    start, end, known = 0, len(words), _name_parts()
+    if end > 1 and _bare(words[0]) in known["articles"]:
+        start = 1
+    while end - start > 1 and _bare(words[end - 1]) in known["legal_forms"]:
+        end -= 1
+    return words[start:end]
+
+
+def _parts(words: list[str]) -> Iterator[list[str]]:
+    can_go = list(map(_can_go, words))
+    for cut in range(1, len(words)):
+        if all(can_go[:cut]):
+            yield words[cut:]
+        if all(can_go[cut:]):
+            yield words[:cut]
+    if len(words) > 2 and all(can_go[1:-1]):
+        yield [words[0], words[-1]]
+
+
+def _can_go(word: str) -> bool:
+    """A word in lower case or a number makes another thing of a name, as in "Gulf of Mexico" and "Boeing 747"."""
+    bare, known = _bare(word), _name_parts()
+    return bare in known["particles"] or not (word.islower() or word[0].isdigit() or bare in known["qualifiers"])
+
+
+def _bare(word: str) -> str:
+    return word.casefold().replace(".", "")
+
+
+@cache
+def _name_parts() -> dict[str, frozenset[str]]:
+    lists = tomllib.loads(built_in_files(".toml")["name-parts"].read_text("utf-8"))
+    return {kind: frozenset(words) for kind, words in lists.items()}
