@@ -8,7 +8,7 @@ demo: $(VENV)/.has-demo
 	$(BIN)/fstpattern demo -o demo-run
 
 test: $(VENV)/.has-demo $(VENV)/.has-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -rfEs
 
 lint: $(VENV)/.has-demo $(VENV)/.has-dev
 	$(BIN)/ruff check .

@@ -114,7 +114,7 @@ def _under_arcs(gaps: Sequence[str], marks: Sequence[str], arcs: Sequence[_Arc])
         for content, left, right in ((mark, 3 * place + 1, 3 * place + 3), (gap, 3 * place + 3, 3 * place + 4)):
             cells.append(_in_grid(floor, floor + 1, left, right, content.replace("\n", " "), "text-align:center"))
     cells += (_arc(arc, floor - level, floor, level) for arc, level in zip(arcs, levels, strict=True))
-    style = f"display:inline-grid;grid-template-rows:repeat({floor - 1},1.3em);white-space:pre;vertical-align:bottom"
+    style = f"display:inline-grid;grid-template-rows:repeat({floor - 1},1.4em);white-space:pre;vertical-align:bottom"
     return f'<span style="{style};max-width:100%;overflow-x:auto;margin-top:.3em">{"".join(cells)}</span>'
 
 
@@ -136,7 +136,7 @@ def _arc(arc: _Arc, row: int, floor: int, level: int) -> str:
     label = f'<small style="font-size:.72em;font-weight:600"{_tip(arc.confidence)}>{isolated(arc.label)}</small>'
     # The higher an arc, the nearer its feet stand to the middle of their spans.
     style = (
-        f"position:relative;margin:0 {max(0, 12 - 4 * level)}px;padding:0 .6em;"
+        f"position:relative;margin:0 {max(0, 17 - 7 * level)}px;padding:0 .6em;"
         f"border:1px solid {_ARC_INK};border-bottom:0;border-radius:.5em .5em 0 0;line-height:1;text-align:center"
     )
     return _in_grid(row, floor, 3 * arc.left + 2, 3 * arc.right + 2, f'{label}<span style="{arrow}"></span>', style)

@@ -1,7 +1,7 @@
 """A graph's page: a picture of any part of it, its edges and names, and the sentences behind each edge."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from fstpattern.errors import counted
@@ -14,8 +14,13 @@ MOST_NODES = 50_000
 """The commonest. The ends of the edges on the page come on top of these."""
 
 
-def write_graph_page(path: StrPath, nodes: Sequence[Node], edges: Sequence[Edge]) -> None:
-    """`nodes` come commonest first and `edges` best first. `templates/graph.js` reads the rows that are made here."""
+def write_graph_page(
+    path: StrPath, nodes: Sequence[Node], edges: Sequence[Edge], symmetric: Collection[str] = ()
+) -> None:
+    """`nodes` come commonest first and `edges` best first. The `symmetric` relations get no arrowhead.
+
+    `templates/graph.js` reads the rows that are made here.
+    """
     best = edges[:MOST_EDGES]
     ends = {node.id for edge in best for node in (edge.head, edge.tail)}
     shown = [node for place, node in enumerate(nodes) if place < MOST_NODES or node.id in ends]
@@ -25,6 +30,7 @@ def write_graph_page(path: StrPath, nodes: Sequence[Node], edges: Sequence[Edge]
     summary = {
         "types": list(types),
         "relations": list(relations),
+        "symmetric": sorted(symmetric),
         "nodes": [(node.name, types[node.type], node.count, degrees[node.id], node.spellings) for node in shown],
         "edges": [
             (places[head.id], relations[relation], places[tail.id], count, _rounded(confidence))

@@ -149,10 +149,10 @@ function describeEdge(edge) {
   const sentences = detailAt(edge.detail);
   const facts = [
     `Confidence ${decimal(edge.confidence)}`,
-    counted(edge.count, "sentence"),
+    counted(edge.count, "statement"),
     sentences.length < edge.count && `the surest ${sentences.length === 1 ? "is" : `${sentences.length} are`} shown`,
   ];
-  const relation = html("span", { class: "relation" }, isolated(edge.relation));
+  const relation = html("span", { class: isDirected(edge.relation) ? "relation directed" : "relation" }, isolated(edge.relation));
   return [heading([end(edge.head), " ", relation, " ", end(edge.tail)], facts), html("div", {}, sentences.map(sentenceFigure))];
 }
 

@@ -155,21 +155,25 @@ function chainPath(chain) {
     const middle = (previous[far] + x) / 2;
     path += `H${previous[far]}C${middle} ${previous.y} ${middle} ${box.y} ${x} ${box.y}`;
   });
-  return { line: `${path}H${end}`, arrow: arrowHead(end, last.y, way) };
+  return { line: `${path}H${end}`, ...ending(end, last.y, way) };
 }
 
 function loopPath(node, label) {
   const [edge, x, y] = [node.x + node.width / 2, label.x - label.width / 2, label.y];
   const out = `M${edge} ${node.y - 4}Q${edge + 8} ${y - 9} ${x} ${y - 7}`;
   const back = `V${y + 7}Q${x} ${node.y + 5} ${edge + ARROW_LENGTH} ${node.y + 5}`;
-  return { line: out + back, arrow: arrowHead(edge + ARROW_LENGTH, node.y + 5, -1) };
+  return { line: out + back, ...ending(edge + ARROW_LENGTH, node.y + 5, -1) };
 }
 
-const arrowHead = (x, y, way) => `M${x} ${y - 4}l${way * ARROW_LENGTH} 4l${-way * ARROW_LENGTH} 4z`;
+/** The last stretch of a line: as an arrowhead, and as a plain tip. */
+function ending(x, y, way) {
+  const length = way * ARROW_LENGTH;
+  return { arrow: `M${x} ${y - 4}l${length} 4l${-length} 4z`, tip: `M${x} ${y}h${length}` };
+}
 
-const linkLine = ({ path }, width) => [
+const linkLine = ({ path }, width, hasArrow = true) => [
   svg("path", { class: "line", d: path.line, "stroke-width": width }),
-  svg("path", { class: "arrow", d: path.arrow }),
+  hasArrow ? svg("path", { class: "arrow", d: path.arrow }) : svg("path", { class: "line", d: path.tip, "stroke-width": width }),
 ];
 
 const boxAround = ({ x, y, width, height }, rx) => svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx });

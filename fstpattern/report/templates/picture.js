@@ -73,8 +73,8 @@ class Picture {
     };
     const words = ({ x, y, text }) => svg("text", { x, y }, text);
     const edgeButton = (edge, place) => {
-      const label = `${edge.head.name}, ${edge.relation}, ${edge.tail.name}: ${counted(edge.count, "sentence")}`;
-      const line = linkLine(links[place], 1 + Math.min(Math.log10(edge.count), 2) * 0.75);
+      const label = `${edge.head.name}, ${edge.relation}, ${edge.tail.name}: ${counted(edge.count, "statement")}`;
+      const line = linkLine(links[place], 1 + Math.min(Math.log10(edge.count), 2) * 0.75, isDirected(edge.relation));
       return button(edge, "edge", label, () => this.onEdge(edge), line, boxAround(links[place], 4), words(links[place]));
     };
     const nodeButton = ([node, own]) => {
@@ -123,6 +123,8 @@ function balance(links, centre, rows) {
   if (more.length <= rows) return;
   more.slice(Math.ceil((fewer.length + more.length) / 2)).forEach((link) => (link.isTurned = true));
 }
+
+const isDirected = (relation) => !summary.symmetric.includes(relation);
 
 function toneOf(type) {
   const place = summary.types.indexOf(type);

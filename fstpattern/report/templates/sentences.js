@@ -74,7 +74,7 @@ function drawArc(arc, marks, arcs, quote) {
   const goesRight = (tail.y - head.y) * onward > 0;
   const middle = (head.x + tail.x) / 2;
   const [leaves, arrives] = isOneLine ? [middle, middle] : goesRight ? [frame.width, 0] : [0, frame.width];
-  const legs = [leg(head, leaves, 1), leg(tail, arrives, 5)];
+  const legs = [leg(head, leaves, 1), leg(tail, arrives, isDirected(arc.label) ? 5 : 1)];
   const width = textWidth(arc.label, "600 11px") + 8;
   const label = (x, y) => {
     const box = { x: Math.max(width / 2, Math.min(x, frame.width - width / 2)), y, width, height: 13 };
@@ -85,7 +85,7 @@ function drawArc(arc, marks, arcs, quote) {
     "g",
     { class: arc.isMain ? "main" : null },
     legs.map(({ path }) => svg("path", { class: "line", d: path })),
-    svg("path", { class: "arrow", d: `M${tail.x - 3.5} ${tail.y - 7}h7l-3.5 6.5z` }),
+    isDirected(arc.label) && svg("path", { class: "arrow", d: `M${tail.x - 3.5} ${tail.y - 7}h7l-3.5 6.5z` }),
     isOneLine ? label(middle, head.top) : legs.map(labelOn),
   );
 }
