@@ -99,6 +99,12 @@ def test_spans_are_a_list_that_shows_its_text():
     assert spans.to_pandas()["text"].tolist() == ["Oslo"]
 
 
+def test_what_a_tagger_finds_shows_in_its_text():
+    found = fstpattern.Tagger.fit([DOCUMENT] * 5)("Ada Byron left Acme for Oslo")
+    assert isinstance(found, list)
+    assert Shown(found._repr_html_()).text == "Ada Byron PER left Acme ORG for Oslo LOC"
+
+
 def test_a_runs_tables(run):
     city = run["city"]
     assert city.to_pandas()["name"].tolist() == names_of(city)

@@ -13,7 +13,7 @@ from fstpattern.api.tagger_inputs import each_document, read_pieces, word_classe
 from fstpattern.api.tagger_seeding import bootstrap_from
 from fstpattern.errors import some_of
 from fstpattern.formats.columns import add_column
-from fstpattern.formats.document import Document, Span
+from fstpattern.formats.document import Document, Span, Spans
 from fstpattern.formats.reading import Labelled, format_of, read_labelled
 from fstpattern.formats.writing import output_format, write_labelled
 from fstpattern.lists.seeds import SeedSource
@@ -104,9 +104,10 @@ class Tagger:
     def __repr__(self) -> str:
         return f"<Tagger: {some_of(self.labels, 20)}>"
 
-    def __call__(self, document: str | Sequence[str] | Sequence[Sequence[str]]) -> list[Span]:
+    def __call__(self, document: str | Sequence[str] | Sequence[Sequence[str]]) -> Spans:
         """The spans in one string, one sentence of tokens, or one list of such sentences."""
-        return list(next(self.predict({0: document}, jobs=1)).spans)
+        tagged = next(self.predict({0: document}, jobs=1))
+        return Spans(tagged.spans, tagged.text)
 
     def predict(
         self,
