@@ -74,7 +74,7 @@ class Model:
     def decide_packed(self, packed: Packed, probabilities: Array, time_limit: float | None = TIME_LIMIT) -> Decided:
         """`predict` for a whole corpus, with no object for any sentence. The entities are in the order of the text."""
         batch = Batch(packed, self.schema, self.knowledge, reach=REACH)
-        opinions = self.scorer.opinions(batch, Outside(probabilities))
+        opinions = self.scorer.opinions(batch, Outside(probabilities, is_hasty=True))
         decision = self._decision(batch.pairs, opinions, Solver(self.schema, time_limit), ())
         return decided(self.schema, batch.pairs, opinions, decision)
 

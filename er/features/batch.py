@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, pairwise
@@ -20,6 +21,7 @@ from er.schema import Schema
 
 WINDOW = 3
 """How many tokens of padding lie around each sentence, and so how far a feature may look."""
+_DIGIT, _THIRD_ALIKE = re.compile(r"\d"), re.compile(r"(.)(?=\1\1)")
 
 
 class Spelling(NamedTuple):
@@ -68,7 +70,8 @@ class Batch:
     @cached_property
     def spelling(self) -> Spelling:
         """Of each token."""
-        return Spelling(*np.array([_spell(word) for word in self.words], np.int64).T.take(self.tokens, axis=1))
+        keys = np.frombuffer(b"".join(map(_spell, self.words)), np.uint32).reshape(len(self.words), -1)
+        return Spelling(*keys.T.astype(np.int64, order="C").take(self.tokens, axis=1))
 
     @cached_property
     def tags(self) -> Array | None:
@@ -99,7 +102,7 @@ class Batch:
     @cached_property
     def classes(self) -> Array:
         """For each kind of word class, that of each token."""
-        return self.described_words.classes.T.astype(np.int64).take(self.tokens, axis=1)
+        return self.described_words.classes.T.astype(np.int32, order="C").take(self.tokens, axis=1)
 
     @cached_property
     def entity_vectors(self) -> Array:
@@ -128,10 +131,11 @@ class Batch:
 
 
 @lru_cache(maxsize=1 << 17)
-def _spell(token: str) -> tuple[int, ...]:
+def _spell(token: str) -> bytes:
+    """Its `Spelling`. Bytes join into an array far faster than tuples do."""
     word = unicodedata.normalize("NFC", token)
-    lower = re.sub(r"\d", "0", word.casefold())
+    lower = _DIGIT.sub("0", word.casefold())
     kinds = "".join("X" if letter.isupper() else "x" if letter.isalpha() else letter for letter in word)
-    shape = re.sub(r"(.)\1\1+", r"\1\1", re.sub(r"\d", "0", kinds))
+    shape = _THIRD_ALIKE.sub("", _DIGIT.sub("0", kinds))
     bare = lower.rstrip(".") or lower  # Some corpora leave a sentence's full stop on its last word.
-    return tuple(map(key_of, (word, bare, shape, bare[:5], bare[:3], bare[-3:], bare[-2:])))
+    return array("I", map(key_of, (word, bare, shape, bare[:5], bare[:3], bare[-3:], bare[-2:]))).tobytes()

@@ -20,9 +20,13 @@ class Rows(NamedTuple):
     starts: Array
     columns: Array
 
-    def times(self, weights: Array) -> Array:
-        product = np.zeros((len(self.starts) - 1, weights.shape[1]), weights.dtype)
-        add_rows(self.starts, self.columns, weights, product)
+    def times(self, weights: Array, rows: Array | None = None) -> Array:
+        """For these rows, or for all."""
+        starts, ends = (
+            (self.starts[:-1], self.starts[1:]) if rows is None else (self.starts[rows], self.starts[rows + 1])
+        )
+        product = np.zeros((len(starts), weights.shape[1]), weights.dtype)
+        add_rows(starts, ends, self.columns, weights, product)
         return product
 
 
@@ -63,10 +67,10 @@ class Columns:
 
 
 @kernel
-def add_rows(starts: Array, columns: Array, weights: Array, sums: Array) -> None:
-    for row in range(len(starts) - 1):
+def add_rows(starts: Array, ends: Array, columns: Array, weights: Array, sums: Array) -> None:
+    for row in range(len(starts)):
         total = sums[row]
-        for column in columns[starts[row] : starts[row + 1]]:
+        for column in columns[starts[row] : ends[row]]:
             own = weights[column]
             for output in range(len(total)):
                 total[output] += own[output]

@@ -21,7 +21,7 @@ def entity_aims(batch: Batch, gold: Labels) -> Aims:
 
 def pair_aims(batch: Batch, gold: Labels, types: Array) -> Aims:
     """For each direction of a pair, a signature or, last, none. `types` are the entities' probabilities."""
-    return Aims(_targets(batch, gold), _priors(batch, types), _basis(batch.schema))
+    return Aims(_targets(batch, gold), pair_priors(batch, types), _basis(batch.schema))
 
 
 def tune_threshold(pairs: Pairs, beliefs: ByLabel, gold: Labels) -> float:
@@ -45,7 +45,7 @@ def _targets(batch: Batch, gold: Labels) -> Array:
     return targets
 
 
-def _priors(batch: Batch, types: Array) -> Array:
+def pair_priors(batch: Batch, types: Array) -> Array:
     """The log-probability that the two entities have a signature's types. No relation allows any."""
     signatures, logs = batch.schema.signatures, log(types)
     priors = logs[:, signatures.head][batch.pairs.heads] + logs[:, signatures.tail][batch.pairs.tails]

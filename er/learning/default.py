@@ -7,7 +7,7 @@ each inner fold. What a member says of its held-out fold trains the next stage, 
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from er.folds import deal
 from er.inference.beliefs import propagate
 from er.inference.graph import Labels, Scores
 from er.kernels import Array
-from er.learning.aims import entity_aims, pair_aims, tune_threshold
+from er.learning.aims import entity_aims, pair_aims, pair_priors, tune_threshold
 from er.learning.network import Aims, Inputs, Network, Recipe, Task, train_network
 from er.learning.opinions import ByLabel, Opinions, Outside, log, softmax
 from er.settings import Report, Settings
@@ -29,6 +29,7 @@ GROUPS = list({**entities.GROUPS, **pairs.GROUPS})
 FOLDS = 5
 ENTITY_RECIPE = Recipe(hidden=32, epochs=15, rate=0.04, feature_dropout=0.5, smoothing=0.05)
 PAIR_RECIPE = Recipe(hidden=64, epochs=16, rate=0.04, feature_dropout=0.55, smoothing=0.0)
+_NEGLIGIBLE = 0.03
 _FEW_ROWS, _MOST_FEATURES = 1_000, 200_000
 
 
@@ -74,16 +75,36 @@ class DefaultScorer:
         """The objective is the expected number of right labels, less the threshold for each relation."""
 
         def own_types() -> Array:
-            found = _entity_features(batch, self.settings)
-            return softmax(self.entity_network.scores(_inputs(found, self.entity_columns)))
+            inputs = _inputs(_entity_features(batch, self.settings), self.entity_columns)
+            if not outside.is_hasty:
+                return softmax(self.entity_network.scores(inputs))
+            types = softmax(self._first_members[0].scores(inputs))
+            blended = outside.blend(lambda: types)[:, :-1]
+            doubtful = np.flatnonzero(blended.max(axis=1) < (1 - _NEGLIGIBLE) * blended.sum(axis=1))
+            types[doubtful] = softmax(self.entity_network.scores(inputs, doubtful))
+            return types
 
         local = outside.blend(own_types)
         types = outside.pinned(local)
-        found = _pair_features(batch, types, self.settings)
-        beliefs = _beliefs(batch, types, self.pair_network.scores(_inputs(found, self.pair_columns)))
+        beliefs = _beliefs(batch, types, self._pair_scores(batch, types, outside.is_hasty))
         objective = ByLabel(beliefs.entities, beliefs.relations.copy())
         objective.relations[..., -1] = self.threshold
         return Opinions(objective, beliefs, ByLabel(local, objective.relations).best)
+
+    def _pair_scores(self, batch: Batch, types: Array, is_hasty: bool) -> Array:
+        inputs = _inputs(_pair_features(batch, types, self.settings), self.pair_columns)
+        if not is_hasty:
+            return self.pair_network.scores(inputs)
+        scores, priors = self._first_members[1].scores(inputs), pair_priors(batch, types)
+        possible = np.flatnonzero(
+            (softmax(scores.reshape(priors.shape) + priors)[..., -1] < 1 - _NEGLIGIBLE).any(axis=1)
+        )
+        scores[possible] = self.pair_network.scores(inputs, possible)
+        return scores
+
+    @cached_property
+    def _first_members(self) -> tuple[Network, Network]:
+        return self.entity_network.first_of(FOLDS), self.pair_network.first_of(FOLDS)
 
 
 def _cross_fit(

@@ -10,7 +10,7 @@ from er.kernels import Array
 from er.learning.descent import Dropout, add_kept, descend, descend_kept
 from er.learning.opinions import softmax
 
-_BATCH = 64
+_BATCH, _IN_CACHE = 64, 1024
 _LEAST_STEPS, _MOST_STEPS = 200, 12_000
 _FIRST_SQUARES = 0.1
 _NUMBER_DROPOUT, _HIDDEN_DROPOUT = 0.2, 0.3
@@ -66,10 +66,22 @@ class Network(NamedTuple):
     def arrays(self, name: str) -> dict[str, Array]:
         return {f"{name}_{part}": array.astype(np.float16) for part, array in self._asdict().items()}
 
-    def scores(self, inputs: Inputs) -> Array:
-        hidden = inputs.rows.times(self.sparse)
-        hidden += inputs.numbers @ self.dense
-        scores: Array = np.maximum(hidden, 0, out=hidden) @ self.output + self.bias
+    def first_of(self, members: int) -> "Network":
+        """One of those that this is the mean of."""
+        width = len(self.output) // members
+        return Network(
+            self.sparse[:, :width].copy(), self.dense[:, :width].copy(), self.output[:width] * members, self.bias
+        )
+
+    def scores(self, inputs: Inputs, rows: Array | None = None) -> Array:
+        """Of these rows, or of all."""
+        rows = np.arange(len(inputs.numbers)) if rows is None else rows
+        scores = np.empty((len(rows), len(self.bias)), np.float32)
+        for first in range(0, len(rows), _IN_CACHE):
+            some = rows[first : first + _IN_CACHE]
+            hidden = inputs.rows.times(self.sparse, some)
+            hidden += inputs.numbers[some] @ self.dense
+            scores[first : first + _IN_CACHE] = np.maximum(hidden, 0, out=hidden) @ self.output + self.bias
         return scores
 
 

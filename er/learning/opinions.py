@@ -40,6 +40,8 @@ class Outside(NamedTuple):
     weight: float = 0.5
     pins: Mapping[int, int] = {}
     """The types that a user has fixed."""
+    is_hasty: bool = False
+    """Whether one member of an ensemble is enough for a case that is all but settled."""
 
     def blend(self, own: Callable[[], Array]) -> Array:
         """A weighted geometric mean over the types. Whether a span is an entity at all is for the outside to say."""

@@ -30,7 +30,8 @@ class Perceptrons:
     def activations(self, start: int, end: int) -> Array:
         """For each of these rows and each label, under the current weights, less the margin for the gold one."""
         sums = self._handicaps[start:end].copy()
-        add_rows(self._rows.starts[start : end + 1], self._rows.columns, self._weights, sums)
+        starts, columns = self._rows
+        add_rows(starts[start:end], starts[start + 1 : end + 1], columns, self._weights, sums)
         return sums
 
     def step(self, start: int, end: int) -> bool:
@@ -54,7 +55,7 @@ def _one_versus_all(
     sums = np.empty((1, weights.shape[1]))
     for row in order:
         sums[:] = 0
-        add_rows(starts[row : row + 2], columns, weights, sums)
+        add_rows(starts[row : row + 1], starts[row + 1 : row + 2], columns, weights, sums)
         for label in range(weights.shape[1]):
             sign = 1.0 if gold[row] == label else -1.0
             if sign * sums[0, label] <= MARGIN / 2:
@@ -65,7 +66,7 @@ def _one_versus_all(
 @kernel
 def _gold_wins(starts: Array, columns: Array, gold: Array, start: int, end: int, weights: Array) -> bool:
     sums = np.zeros((end - start, weights.shape[1]))
-    add_rows(starts[start : end + 1], columns, weights, sums)
+    add_rows(starts[start:end], starts[start + 1 : end + 1], columns, weights, sums)
     for row, right in enumerate(gold[start:end]):
         for label in range(weights.shape[1]):
             if label != right and sums[row, label] >= sums[row, right] - MARGIN:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from fstpattern.automata.built_in import built_in_files
 from fstpattern.lists.variants import spelling_key
 
-_WORD = re.compile(r"'s$|[^\s,]+?(?='s$)|[^\s,]+")
+_WORD = re.compile(r"[^\s,]+")
+_TAIL = re.compile(r"['-][a-z]+$")
 _LONGEST = 6
 """A name with more words is a title or a mistake, and has no short forms."""
 
@@ -24,7 +25,7 @@ class Forms(NamedTuple):
 
 def forms_of(name: str) -> Forms:
     """ "Lee Harvey Oswald" has the parts "Oswald", "Harvey Oswald", "Lee", "Lee Harvey" and "Lee Oswald"."""
-    words = _essential(_WORD.findall(name))
+    words = _essential(name)
     whole = spelling_key(" ".join(words)) or name
     if not 1 < len(words) <= _LONGEST:
         return Forms(whole, (), ())
@@ -35,11 +36,15 @@ def forms_of(name: str) -> Forms:
     return Forms(whole, tuple(parts), tuple(initials))
 
 
-def _essential(words: list[str]) -> list[str]:
-    start, end, known = 0, len(words), _name_parts()
+def _essential(name: str) -> list[str]:
+    known, tail = _name_parts(), _TAIL.search(name, 1)
+    words = _WORD.findall(name[: tail.start()] if tail and tail[0] in known["endings"] else name)
+    start, end = 0, len(words)
     if end > 1 and _bare(words[0]) in known["articles"]:
         start = 1
-    while end - start > 1 and _bare(words[end - 1]) in known["legal_forms"]:
+    if end - start > 2 and words[-1].isupper() and _bare(words[-2]) in known["endings"] - {"&"}:
+        end -= 1  # A ticker, as in "Norvik Steel Inc NRVK".
+    while end - start > 1 and _bare(words[end - 1]) in known["endings"]:
         end -= 1
     return words[start:end]
 
