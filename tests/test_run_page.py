@@ -154,6 +154,13 @@ def test_it_works_by_keyboard_alone(visit, page_of):
     assert not texts(page, ".row.accept")
 
 
+def test_each_class_keeps_its_place_and_keys_work_on_a_keyboard_for_another_script(visit, page_of):
+    page = visit(page_of(a_list(), a_list("country", ["Chad"])))
+    press(page, "j ] [")
+    page.get_by_role("grid").dispatch_event("keydown", {"key": "ф", "code": "KeyA"})
+    assert texts(page, ".row.accept .name") == ["Oslo"]
+
+
 def test_decisions_outlast_a_reload_and_stay_with_their_run(visit, page_of):
     page = visit(page_of(a_list()))
     press(page, "r")

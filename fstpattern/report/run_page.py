@@ -88,7 +88,7 @@ def _finite(weight: float) -> float:
     return round(weight, 3) if abs(weight) < _HEAVIEST else math.copysign(_HEAVIEST, weight)
 
 
-def _options(settings: Mapping[str, Any]) -> str:
-    """The options that the next round needs, to be like this one."""
-    method = " --method paper" * (settings.get("method") == "paper")
-    return f"{method} --top {settings['top']}" if settings.get("top") else method
+def _options(settings: Mapping[str, Any]) -> list[str]:
+    """Those that the next round needs, to be like this one."""
+    method = ["--method paper"] if settings.get("method") == "paper" else []
+    return [*method, f"--top {settings['top']}"] if settings.get("top") else method

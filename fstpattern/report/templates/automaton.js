@@ -6,13 +6,19 @@ const MOST_WORDS = 6;
 const WORD_HEIGHT = 18;
 
 function unpackAutomaton([start, listed, finalWeights]) {
-  const arcs = listed.map(([source, target, word, weight]) => ({ source, target, word, probability: Math.exp(-weight) }));
+  const arcs = listed.map(([source, target, word, weight]) => ({
+    source,
+    target,
+    word,
+    probability: Math.exp(-weight),
+  }));
   const finals = new Map(finalWeights.map(([state, weight]) => [state, Math.exp(-weight)]));
   return { start, arcs, finals, leaving: Map.groupBy(arcs, (arc) => `${arc.source} ${arc.word}`) };
 }
 
 function accepts({ start, finals, leaving }, words) {
-  const step = (states, word) => states.flatMap((state) => leaving.get(`${state} ${word}`) ?? []).map((arc) => arc.target);
+  const step = (states, word) =>
+    states.flatMap((state) => leaving.get(`${state} ${word}`) ?? []).map((arc) => arc.target);
   return words.reduce(step, [start]).some((state) => finals.has(state));
 }
 
@@ -99,7 +105,10 @@ function addPosteriors(start, arcs, finals) {
 
 function bundled(arcs) {
   const strongestFirst = (a, b) => b.posterior - a.posterior;
-  const groups = Map.groupBy(arcs.toSorted(strongestFirst), (arc) => `${arc.source} ${arc.target} ${arc.word === SLOT}`);
+  const groups = Map.groupBy(
+    arcs.toSorted(strongestFirst),
+    (arc) => `${arc.source} ${arc.target} ${arc.word === SLOT}`,
+  );
   const total = (own) => own.reduce((sum, arc) => sum + arc.posterior, 0);
   const bundle = (own) => ({ source: own[0].source, target: own[0].target, arcs: own, posterior: total(own) });
   return [...groups.values()].map(bundle).sort(strongestFirst);

@@ -65,7 +65,9 @@ class Decisions {
   takenBack(owner) {
     const changes = this.changes[owner];
     const typed = this.classes[owner].typed.filter(([, forms]) => forms.some((form) => changes.has(form)));
-    return [...new Set([...changes.keys(), ...typed.map(([name]) => name)])].filter((name) => !this.of({ owner, name }));
+    return [...new Set([...changes.keys(), ...typed.map(([name]) => name)])].filter(
+      (name) => !this.of({ owner, name }),
+    );
   }
 
   download() {

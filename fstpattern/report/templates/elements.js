@@ -28,7 +28,7 @@ const joined = (items, separator = ", ") => items.map((item, place) => [place > 
 const grouped = new Intl.NumberFormat("en").format;
 const counted = (count, noun, plural = `${noun}s`) => `${grouped(count)} ${count === 1 ? noun : plural}`;
 const percent = (share) => `${Math.round(100 * share)}%`;
-const decimal = (number) => (number > 1 && Number.isInteger(number) ? grouped(number) : number.toFixed(2));
+const decimal = (number) => number.toFixed(2);
 
 function shortened(text, most) {
   const characters = [...text];
@@ -40,7 +40,14 @@ const quiet = (...children) => html("p", { class: "quiet" }, children);
 const part = (title, ...children) => html("section", {}, html("h3", {}, title), children);
 const link = (onclick, ...children) => html("button", { class: "link", onclick }, children);
 const source = (id, start, end) =>
-  html("span", {}, /^\d+$/.test(id) && "Document ", isolated(id), ", ", html("span", { class: "whole" }, `characters ${start}–${end}`));
+  html(
+    "span",
+    { dir: "ltr" },
+    /^\d+$/.test(id) && "Document ",
+    isolated(id),
+    ", ",
+    html("span", { class: "whole" }, `characters ${start}–${end}`),
+  );
 const meter = (share) => html("span", { class: "meter", style: { "--share": Math.max(0, Math.min(share, 1)) } });
 
 function heading(title, facts, ...controls) {
@@ -53,7 +60,15 @@ function shortTable(titles, items, line) {
   const body = html("tbody");
   const showMore = (most) => {
     const added = items.slice(body.rows.length, body.rows.length + most);
-    body.append(...added.map((item) => html("tr", {}, line(item).map((cell) => html("td", {}, cell)))));
+    body.append(
+      ...added.map((item) =>
+        html(
+          "tr",
+          {},
+          line(item).map((cell) => html("td", {}, cell)),
+        ),
+      ),
+    );
     more.textContent = `Show more (${grouped(items.length - body.rows.length)})`;
     more.hidden = body.rows.length === items.length;
   };
@@ -63,7 +78,15 @@ function shortTable(titles, items, line) {
     body.rows[first].querySelector("button")?.focus();
   });
   showMore(12);
-  const head = html("thead", {}, html("tr", {}, titles.map((title) => html("th", { scope: "col" }, title))));
+  const head = html(
+    "thead",
+    {},
+    html(
+      "tr",
+      {},
+      titles.map((title) => html("th", { scope: "col" }, title)),
+    ),
+  );
   return [html("table", { class: "short" }, head, body), more];
 }
 
@@ -83,7 +106,14 @@ class Tabs {
   constructor(list, panel, onChoose) {
     Object.assign(this, { list, panel, onChoose, chosen: 0 });
     list.addEventListener("keydown", (event) => {
-      const steps = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Home: -this.chosen, End: -this.chosen - 1 };
+      const steps = {
+        ArrowLeft: -1,
+        ArrowUp: -1,
+        ArrowRight: 1,
+        ArrowDown: 1,
+        Home: -this.chosen,
+        End: -this.chosen - 1,
+      };
       if (!(event.key in steps) || event.altKey || event.metaKey) return;
       event.preventDefault();
       this.step(steps[event.key]);
@@ -125,7 +155,9 @@ function listenForKeys(own) {
     // Many keyboards type brackets with AltGr, which Windows reports as Ctrl and Alt.
     const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
     if (event.defaultPrevented || isChord || event.target.closest("input, select, dialog[open]")) return;
-    const action = actions.get(event.key.length === 1 ? event.key.toLowerCase() : event.key);
+    // On a keyboard for another script, a letter counts as the Latin one in its place.
+    const key = /^[^\P{L}\p{sc=Latin}]$/u.test(event.key) ? event.code.replace("Key", "") : event.key;
+    const action = actions.get(key.toLowerCase());
     if (!action) return;
     event.preventDefault();
     action();

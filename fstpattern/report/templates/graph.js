@@ -23,11 +23,15 @@ const viewTabs = new Tabs(byId("views"), byId("listing"), showView);
 const currentView = () => [edgeList, nameList][viewTabs.chosen];
 
 const spelled = (node) => [node.name, ...node.spellings].join("\n");
-const typedName = (node) => [html("span", { class: `dot ${toneOf(node.type)}`, title: node.type }), isolated(node.name)];
+const typedName = (node) => [
+  html("span", { class: `dot ${toneOf(node.type)}`, title: node.type }),
+  isolated(node.name),
+];
 const oneOf = (label, all, values, key) => {
   return { label, choices: [[all, () => true], ...values.map((value) => [value, (row) => key(row) === value])] };
 };
 const endColumn = (title, end) => textColumn(title, (edge) => edge[end].name, { cell: (edge) => typedName(edge[end]) });
+const relationWidth = Math.max(...["Relation ↓", ...summary.relations].map((text) => textWidth(text, "0.875rem")));
 
 const edgeList = new Listing({
   label: "Edges",
@@ -35,7 +39,7 @@ const edgeList = new Listing({
   filter: oneOf("Relation", "All relations", summary.relations, (edge) => edge.relation),
   columns: [
     endColumn("Head", "head"),
-    textColumn("Relation", (edge) => edge.relation, { width: "minmax(0, 0.66fr)" }),
+    textColumn("Relation", (edge) => edge.relation, { width: `min(${Math.ceil(relationWidth) + 18}px, 31%)` }),
     endColumn("Tail", "tail"),
     numberColumn("Count", (edge) => edge.count, { width: "3.75rem", minor: true }),
     numberColumn("Confidence", (edge) => edge.confidence, { width: "5.75rem", format: decimal, minor: true }),
@@ -74,7 +78,11 @@ function showView() {
   const [listing, panel] = [currentView(), byId("listing")];
   const hadFocus = panel.contains(document.activeElement);
   viewTabs.label([
-    [centre ? ["Edges of ", isolated(shortened(centre.name, 20))] : "Edges", " ", html("small", {}, grouped(listedEdges().length))],
+    [
+      centre ? ["Edges of ", isolated(shortened(centre.name, 20))] : "Edges",
+      " ",
+      html("small", {}, grouped(listedEdges().length)),
+    ],
     ["Names ", html("small", {}, grouped(nodes.length))],
   ]);
   fill(panel, listing.element);
@@ -96,9 +104,7 @@ function centreOn(node) {
 
 function showEdge(edge) {
   if (currentView() === nameList) centreOn(nameList.table.selected);
-  const place = edgeList.table.rows.indexOf(edge);
-  if (place >= 0) edgeList.table.select(place);
-  else edgeList.show(listedEdges(), edge);
+  edgeList.reveal(edge);
 }
 
 /** The picture follows the table, but stays as it is while it holds the chosen edge. */
@@ -112,24 +118,28 @@ function drawAround(edge) {
   picture.mark(edge);
 }
 
+/** As many edges as fit. If the chosen one is not among them, its surroundings instead. */
 function drawOverview(rows, edge) {
-  const clusters = strongestClusters(rows, picture.columns);
-  const shown = clusters.flat();
-  if (edge && !shown.includes(edge)) return draw([surroundings(edge, edgeList.passes, Math.floor(picture.rows / 2))], "Around the chosen edge");
   const scope = rows.length < edges.length ? "Overview of the matches" : "Overview";
-  draw(clusters, [scope, shownOf(shown, rows)]);
-  byId("overview").hidden = rows.length === edges.length;
+  for (let room = 2 * picture.rows; ; room--) {
+    const clusters = strongestClusters(rows, picture.columns, room);
+    if (edge && !clusters.flat().includes(edge)) {
+      return draw([surroundings(edge, edgeList.passes, picture)], "Around the chosen edge");
+    }
+    draw(clusters, [scope, shownOf(clusters.flat(), rows)], { isHome: rows.length === edges.length });
+    if (!picture.overflows || rows.length <= FEW_EDGES || room <= picture.rows / 2) return;
+  }
 }
 
 function drawStar(node, rows, edge) {
   const shown = star(node, rows, edge, picture.rows * (picture.columns > 2 ? 2 : 1));
-  draw([shown], ["Around ", isolated(node.name), shownOf(shown, rows)], node);
+  draw([shown], ["Around ", isolated(node.name), shownOf(shown, rows)], { stressed: node });
 }
 
-function draw(clusters, caption, stressed) {
+function draw(clusters, caption, { stressed, isHome = false } = {}) {
   [surveyed, drawnFor] = [null, picture.columns];
   fill(byId("caption"), caption);
-  byId("overview").hidden = false;
+  byId("overview").hidden = isHome;
   picture.show(clusters, stressed);
 }
 
@@ -152,14 +162,26 @@ function describeEdge(edge) {
     counted(edge.count, "statement"),
     sentences.length < edge.count && `the surest ${sentences.length === 1 ? "is" : `${sentences.length} are`} shown`,
   ];
-  const relation = html("span", { class: isDirected(edge.relation) ? "relation directed" : "relation" }, isolated(edge.relation));
-  return [heading([end(edge.head), " ", relation, " ", end(edge.tail)], facts), html("div", {}, sentences.map(sentenceFigure))];
+  const relation = html(
+    "span",
+    { class: isDirected(edge.relation) ? "relation directed" : "relation" },
+    isolated(edge.relation),
+  );
+  return [
+    heading([end(edge.head), " ", relation, " ", end(edge.tail)], facts),
+    html("div", {}, sentences.map(sentenceFigure)),
+  ];
 }
 
 function describeNode(node) {
   const facts = [isolated(node.type), counted(node.count, "mention"), counted(node.degree, "edge")];
   const line = (edge) => [
-    link(() => showEdge(edge), typedName(edge.head), html("small", {}, " ", isolated(edge.relation), " "), typedName(edge.tail)),
+    link(
+      () => showEdge(edge),
+      typedName(edge.head),
+      html("small", {}, " ", isolated(edge.relation), " "),
+      typedName(edge.tail),
+    ),
     grouped(edge.count),
     decimal(edge.confidence),
   ];
@@ -181,12 +203,15 @@ function sayWhatIsLeftOut() {
   byId("bound").textContent = `This page holds ${parts.join(" and ")}. The files beside it hold them all.`;
 }
 
-const centreOnEnd = (end) => () => currentView() === edgeList && edgeList.table.selected && centreOn(edgeList.table.selected[end]);
+const centreOnEnd = (end) => () =>
+  currentView() === edgeList && edgeList.table.selected && centreOn(edgeList.table.selected[end]);
 
 byId("totals").textContent = `${counted(summary.allEdges, "edge")} among ${counted(summary.allNodes, "name")}`;
 fill(
   byId("legend"),
-  summary.types.slice(0, TONES).map((type) => html("li", {}, html("span", { class: `dot ${toneOf(type)}` }), isolated(type))),
+  summary.types
+    .slice(0, TONES)
+    .map((type) => html("li", {}, html("span", { class: `dot ${toneOf(type)}` }), isolated(type))),
 );
 byId("overview").addEventListener("click", showOverview);
 listenForKeys({

@@ -173,14 +173,21 @@ function ending(x, y, way) {
 
 const linkLine = ({ path }, width, hasArrow = true) => [
   svg("path", { class: "line", d: path.line, "stroke-width": width }),
-  hasArrow ? svg("path", { class: "arrow", d: path.arrow }) : svg("path", { class: "line", d: path.tip, "stroke-width": width }),
+  hasArrow
+    ? svg("path", { class: "arrow", d: path.arrow })
+    : svg("path", { class: "line", d: path.tip, "stroke-width": width }),
 ];
 
-const boxAround = ({ x, y, width, height }, rx) => svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx });
+const boxAround = ({ x, y, width, height }, rx) =>
+  svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx });
 
 /** A drawing that shrinks a little to fit, and past that scrolls. */
 function drawing({ width, height }, attributes, ...children) {
   const [wide, high] = [width + 2 * MARGIN, height + 2 * MARGIN];
   const style = { "max-width": `${wide}px`, "min-width": `${0.75 * wide}px` };
-  return svg("svg", { class: "drawing", viewBox: `${-MARGIN} ${-MARGIN} ${wide} ${high}`, style, ...attributes }, children);
+  return svg(
+    "svg",
+    { class: "drawing", viewBox: `${-MARGIN} ${-MARGIN} ${wide} ${high}`, style, ...attributes },
+    children,
+  );
 }

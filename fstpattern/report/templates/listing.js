@@ -1,7 +1,12 @@
 // A table under a search field and a filter.
 
 /** Text as it is searched: without case or accents. */
-const searchable = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("ς", "σ");
+const searchable = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase()
+    .replaceAll("ς", "σ");
 
 /**
  * `text(row)` is what a search looks in. `filter` has a `label`, and `choices`: pairs of a title and a test of a row.
@@ -28,11 +33,17 @@ class Listing {
     this.element = html("div", { class: "listing" }, tools, this.table.element, this.nothing);
   }
 
-  /** A search and a filter stay as they are, unless they would hide the row that is `wanted`. */
-  show(rows, wanted) {
+  /** The search and the filter stay as they are. */
+  show(rows, wanted = this.table.selected) {
     this.all = rows;
-    if (wanted && !this.matching([wanted]).length) this.reset();
-    this.refresh(wanted ?? this.table.selected);
+    this.refresh(wanted);
+  }
+
+  /** Select a row, and drop the search and the filter if they hide it. */
+  reveal(row) {
+    if (this.table.rows.includes(row)) return this.table.select(this.table.rows.indexOf(row));
+    if (!this.matching([row]).length) this.reset();
+    this.refresh(row);
   }
 
   reset() {
@@ -42,7 +53,8 @@ class Listing {
 
   refresh(wanted) {
     const rows = this.matching(this.all);
-    this.count.textContent = rows.length < this.all.length ? `${grouped(rows.length)} of ${grouped(this.all.length)}` : "";
+    this.count.textContent =
+      rows.length < this.all.length ? `${grouped(rows.length)} of ${grouped(this.all.length)}` : "";
     this.nothing.textContent = rows.length ? "" : this.all.length ? "Nothing matches." : "There are none.";
     this.table.show(rows, wanted);
   }

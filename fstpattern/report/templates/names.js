@@ -1,9 +1,18 @@
 // The evidence for a name: what its score rests on, its sentences and its patterns.
 
+// The published method counts votes, and the default one gives fractions.
+const areVotes = summary.every(
+  ({ names, patterns }) =>
+    names.every(([, , score]) => score % 1 === 0) && patterns.every(([, score]) => score % 1 === 0),
+);
+const scoreText = areVotes ? grouped : decimal;
+
 function patternText(pattern) {
   const symbols = pattern.split(" ").map((word) => (word === SLOT ? html("span", { class: "slot" }, word) : word));
   // The slot's Latin letters must not decide which way the pattern runs.
-  const isRightToLeft = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u.test(pattern.replace(/<\/?\w+>/g, ""));
+  const isRightToLeft = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u.test(
+    pattern.replace(/<\/?\w+>/g, ""),
+  );
   return html("span", { class: "pattern", dir: isRightToLeft ? "rtl" : "ltr" }, joined(symbols, " "));
 }
 
@@ -18,7 +27,7 @@ function evidenceParts(row, patternRow, showPattern) {
   const line = ([pattern, count]) => {
     const listed = patternRow(pattern);
     const text = listed ? link(() => showPattern(listed), patternText(pattern)) : patternText(pattern);
-    return [text, listed ? decimal(listed.score) : "", grouped(count)];
+    return [text, listed ? scoreText(listed.score) : "", grouped(count)];
   };
   return [
     examples.length > 0 && part("Sentences", examples.map(quotation)),
@@ -30,14 +39,9 @@ function evidenceParts(row, patternRow, showPattern) {
 function quotation([document, start, end, before, text, after, pattern]) {
   return html(
     "figure",
-    { class: "quotation" },
-    html("blockquote", { dir: "auto" }, before, html("mark", {}, text), after),
-    html(
-      "figcaption",
-      {},
-      pattern !== "" && patternText(pattern),
-      source(document, start, end),
-    ),
+    { class: "quotation", dir: "auto" },
+    html("blockquote", {}, before, html("mark", {}, text), after),
+    html("figcaption", {}, pattern !== "" && patternText(pattern), source(document, start, end)),
   );
 }
 

@@ -18,6 +18,10 @@ class Picture {
     return Math.max(5, Math.floor((this.element.clientHeight - 24) / 32));
   }
 
+  get overflows() {
+    return this.element.scrollHeight > this.element.clientHeight;
+  }
+
   has(edge) {
     return this.buttons.has(edge);
   }
@@ -65,6 +69,7 @@ class Picture {
       return { ...box(shortened(relation, 18), "11px", 8, 16), source: boxes.get(head), target: boxes.get(tail) };
     });
     if (centre && this.columns > 2) balance(links, boxes.get(centre), this.rows);
+    else if (centre) links.forEach((link) => (link.isTurned = link.source === boxes.get(centre)));
     const size = layOut([...boxes.values()], links, this.element.clientWidth - 40);
     const button = (item, kind, label, onclick, ...children) => {
       const attributes = { class: kind, role: "button", tabindex: -1, "aria-label": label, onclick };
@@ -75,7 +80,15 @@ class Picture {
     const edgeButton = (edge, place) => {
       const label = `${edge.head.name}, ${edge.relation}, ${edge.tail.name}: ${counted(edge.count, "statement")}`;
       const line = linkLine(links[place], 1 + Math.min(Math.log10(edge.count), 2) * 0.75, isDirected(edge.relation));
-      return button(edge, "edge", label, () => this.onEdge(edge), line, boxAround(links[place], 4), words(links[place]));
+      return button(
+        edge,
+        "edge",
+        label,
+        () => this.onEdge(edge),
+        line,
+        boxAround(links[place], 4),
+        words(links[place]),
+      );
     };
     const nodeButton = ([node, own]) => {
       const kind = `node ${toneOf(node.type)}${node === centre ? " centre" : ""}`;

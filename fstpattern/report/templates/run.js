@@ -13,6 +13,7 @@ const classes = summary.map((given, owner) => {
   for (const { name } of [...names, ...seeds]) unlisted.delete(name);
   return {
     ...given,
+    chosen: {},
     listed: names.length,
     best: names.reduce((best, { score }) => Math.max(best, score), 1),
     names: [...names, ...[...unlisted].map((name) => ({ owner, name }))],
@@ -40,16 +41,24 @@ const names = view("names", "Names", describeName, {
   rowClass: (row) => decisions.of(row),
   filter: {
     label: "Decision",
-    choices: [["All", () => true], ["Undecided", having("")], ["Accepted", having("accept")], ["Rejected", having("reject")]],
+    choices: [
+      ["All", () => true],
+      ["Undecided", having("")],
+      ["Accepted", having("accept")],
+      ["Rejected", having("reject")],
+    ],
   },
   columns: [
     numberColumn("#", (row) => row.rank, { width: "3.75rem", minor: true }),
     textColumn("Name", (row) => row.name, {
-      cell: (row) => [html("bdi", { class: "name" }, row.name), !!row.variantOf && html("small", {}, "= ", isolated(row.variantOf))],
+      cell: (row) => [
+        html("bdi", { class: "name" }, row.name),
+        !!row.variantOf && html("small", {}, "= ", isolated(row.variantOf)),
+      ],
     }),
     numberColumn("Score", (row) => row.score, {
       width: "var(--score-width)",
-      format: (score) => [meter(score / currentClass().best), decimal(score)],
+      format: (score) => [meter(score / currentClass().best), scoreText(score)],
     }),
     numberColumn("Mentions", (row) => row.count, { minor: true }),
     textColumn("Decision", (row) => decisions.of(row) || "undecided", { width: "5.5rem", cell: rowButtons }),
@@ -69,7 +78,7 @@ const patterns = view("patterns", "Patterns", describePattern, {
   text: (row) => row.pattern,
   columns: [
     textColumn("Pattern", (row) => row.pattern, { cell: (row) => patternText(row.pattern) }),
-    numberColumn("Score", (row) => row.score, { width: "4.25rem", format: decimal }),
+    numberColumn("Score", (row) => row.score, { width: "4.25rem", format: scoreText }),
     numberColumn("Seeds", (row) => row.seeds, { width: "4.25rem", minor: true }),
     numberColumn("Precision", (row) => row.precision, { format: percent, minor: true }),
     numberColumn("Matches", (row) => row.count),
@@ -91,6 +100,7 @@ const views = [names, seeds, patterns, automata];
 function view(field, label, describe, options) {
   const detail = byId("detail");
   const onSelect = (row) => {
+    currentClass().chosen[field] = row;
     if (detail.contains(document.activeElement)) listing.focus();
     fill(detail, row && describe(row)).scrollTop = 0;
   };
@@ -101,8 +111,11 @@ function view(field, label, describe, options) {
 function showClass() {
   const own = currentClass();
   const size = ({ field }) => (field === "names" ? own.listed : own[field].length);
-  const flag = own.seeds.some(seedNote) && html("span", { class: "flag", role: "img", "aria-label": "some need a look" });
-  viewTabs.label(views.map((each) => [each.label, " ", html("small", {}, grouped(size(each))), each === seeds && flag]));
+  const flag =
+    own.seeds.some(seedNote) && html("span", { class: "flag", role: "img", "aria-label": "some need a look" });
+  viewTabs.label(
+    views.map((each) => [each.label, " ", html("small", {}, grouped(size(each))), each === seeds && flag]),
+  );
   viewTabs.choose(viewTabs.chosen);
 }
 
@@ -111,13 +124,13 @@ function showView() {
   const hadFocus = panel.contains(document.activeElement);
   byId("class").dataset.view = listing.field;
   fill(panel, listing.element);
-  listing.show(currentClass()[listing.field]);
+  listing.show(currentClass()[listing.field], currentClass().chosen[listing.field]);
   if (hadFocus) listing.focus();
 }
 
 function goTo(listing, row) {
   viewTabs.choose(views.indexOf(listing));
-  listing.show(listing.all, row);
+  listing.reveal(row);
   listing.focus();
 }
 
@@ -128,7 +141,7 @@ function evidence(row) {
 
 function describeName(row) {
   const facts = row.rank
-    ? [`Number ${grouped(row.rank)}`, `score ${decimal(row.score)}`, counted(row.count, "mention")]
+    ? [`Number ${grouped(row.rank)}`, `score ${scoreText(row.score)}`, counted(row.count, "mention")]
     : ["Decided in an earlier round"];
   const buttons = Object.entries(VERDICTS).map(([decision, [verb, , sign, key]]) =>
     verdictButton(row, decision, { "aria-keyshortcuts": key }, html("span", { "aria-hidden": true }, sign), ` ${verb}`),
@@ -146,7 +159,8 @@ function describeSeed(row) {
   return [
     heading(isolated(row.name), ["A seed", `${counted(row.count, "time")} in the text`]),
     row.count === 0 && notice("It is not in the text.", !!row.closest && [" Closest: ", isolated(row.closest), "."]),
-    row.ambiguousWith.length > 0 && notice("It looks ambiguous with ", joined(row.ambiguousWith.map(isolated), "; "), "."),
+    row.ambiguousWith.length > 0 &&
+      notice("It looks ambiguous with ", joined(row.ambiguousWith.map(isolated), "; "), "."),
     others && html("p", {}, "Found as ", joined(row.spellings.map(isolated)), "."),
     evidence(row),
   ];
@@ -154,7 +168,7 @@ function describeSeed(row) {
 
 function describePattern(row) {
   const facts = [
-    `Score ${decimal(row.score)}`,
+    `Score ${scoreText(row.score)}`,
     counted(row.count, "match", "matches"),
     `${counted(row.seeds, "seed")} of this class and ${grouped(row.rivals)} of others`,
     row.precision != null && `precision ${percent(row.precision)}`,
@@ -162,12 +176,19 @@ function describePattern(row) {
   const found = extractedBy(currentClass()).get(row.pattern) ?? [];
   const line = ({ name, count }) => {
     const listing = name.spellings ? seeds : names;
-    return [link(() => goTo(listing, name), isolated(name.name)), name.spellings ? "seed" : decimal(name.score), grouped(count)];
+    return [
+      link(() => goTo(listing, name), isolated(name.name)),
+      name.spellings ? "seed" : scoreText(name.score),
+      grouped(count),
+    ];
   };
   const commonestFirst = found.toSorted((a, b) => b.count - a.count);
   return [
     heading(patternText(row.pattern), facts),
-    part("What it extracts", found.length ? shortTable(["Name", "Score", "Mentions"], commonestFirst, line) : quiet("No listed name.")),
+    part(
+      "What it extracts",
+      found.length ? shortTable(["Name", "Score", "Mentions"], commonestFirst, line) : quiet("No listed name."),
+    ),
   ];
 }
 
@@ -181,7 +202,11 @@ function describeAutomaton(row) {
   const facts = [counted(row.states, "state"), counted(row.arcs, "arc")];
   const automaton = unpackAutomaton(detailAt(row.detail));
   const paths = currentClass().patterns.filter(({ pattern }) => accepts(automaton, pattern.split(" ")));
-  const line = (each) => [link(() => goTo(patterns, each), patternText(each.pattern)), decimal(each.score), grouped(each.count)];
+  const line = (each) => [
+    link(() => goTo(patterns, each), patternText(each.pattern)),
+    scoreText(each.score),
+    grouped(each.count),
+  ];
   return [
     heading(isolated(row.trigger), facts),
     drawAutomaton(automaton, row.trigger, byId("detail").clientWidth - 80),
@@ -208,7 +233,7 @@ function rowButtons(row) {
 }
 
 function decide(row, decision) {
-  if (names.table.selected !== row) names.table.select(names.table.rows.indexOf(row));
+  if (names.table.selected !== row) names.reveal(row);
   decisions.set(row, decision);
   announce(`${row.name}: ${VERDICTS[decision]?.[1] ?? "undecided"}`);
 }
@@ -239,11 +264,18 @@ function showDecisions() {
   classTabs.label(
     classes.map(({ label, listed }, owner) => [
       isolated(label),
-      html("span", { class: "tally" }, tally(made[owner], (count, [, , sign]) => ` ${sign}${count}`)),
+      html(
+        "span",
+        { class: "tally" },
+        tally(made[owner], (count, [, , sign]) => ` ${sign}${count}`),
+      ),
       html("small", {}, ` ${grouped(listed)}`),
     ]),
   );
-  fill(byId("tally"), tally(made.flat(), (count, [, done]) => ` ${count} ${done}`));
+  fill(
+    byId("tally"),
+    tally(made.flat(), (count, [, done]) => ` ${count} ${done}`),
+  );
   names.table.redraw();
   for (const button of byId("detail").querySelectorAll(".verdict")) {
     button.setAttribute("aria-pressed", decisions.of(names.table.selected) === button.value);
@@ -257,8 +289,14 @@ function download() {
 
 const total = (size) => classes.reduce((sum, own) => sum + size(own), 0);
 byId("totals").textContent = [
-  `${counted(total((own) => own.listed), "name")} in ${counted(classes.length, "class", "classes")}`,
-  `from ${counted(total((own) => own.seeds.length), "seed")}`,
+  `${counted(
+    total((own) => own.listed),
+    "name",
+  )} in ${counted(classes.length, "class", "classes")}`,
+  `from ${counted(
+    total((own) => own.seeds.length),
+    "seed",
+  )}`,
 ].join(", ");
 byId("download").addEventListener("click", download);
 listenForKeys({

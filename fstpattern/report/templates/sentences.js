@@ -27,14 +27,19 @@ function sentenceFigure([document, start, text, spans, relations, confidence]) {
   const quote = html("blockquote", { dir: "auto" }, pieces, characters.slice(done).join(""), overlay);
   const observer = new ResizeObserver(() => {
     if (!quote.isConnected) return observer.disconnect();
-    fill(overlay, arcs.toReversed().map((arc) => drawArc(arc, marks, arcs, quote)));
+    fill(
+      overlay,
+      arcs.toReversed().map((arc) => drawArc(arc, marks, arcs, quote)),
+    );
   });
   observer.observe(quote);
-  const inWords = ({ head, tail, label }) => `${marks[head].firstChild.textContent}, ${label}, ${marks[tail].firstChild.textContent}. `;
+  const inWords = ({ head, tail, label }) =>
+    `${marks[head].firstChild.textContent}, ${label}, ${marks[tail].firstChild.textContent}. `;
   const facts = [
     confidence != null && html("span", {}, `Confidence ${decimal(confidence)}`),
     source(document, start, start + characters.length),
-    relations.length > arcs.length && html("span", {}, `${counted(relations.length - arcs.length, "more relation")} not drawn`),
+    relations.length > arcs.length &&
+      html("span", {}, `${counted(relations.length - arcs.length, "more relation")} not drawn`),
     html("span", { class: "unseen" }, arcs.map(inWords)),
   ];
   return html("figure", { class: "quotation" }, quote, html("figcaption", {}, facts));
@@ -48,7 +53,7 @@ function stacked(relations, spans) {
   });
   for (const arc of arcs.toSorted((a, b) => a.to - a.from - (b.to - b.from))) {
     const taken = arcs.filter((other) => other.from <= arc.to && arc.from <= other.to).map(({ level }) => level);
-    for (arc.level = 1; taken.includes(arc.level); ) arc.level++;
+    for (arc.level = 1; taken.includes(arc.level);) arc.level++;
   }
   return arcs.sort((a, b) => a.level - b.level);
 }
