@@ -1,8 +1,9 @@
-"""A run's automata, for OpenFst and pynini."""
+"""A run's automata, for OpenFst and pynini, and its names, for spaCy."""
 
 from pathlib import Path
 
 from fstpattern.api.run import Run, as_run
+from fstpattern.api.spacy_patterns import write_ruler_patterns
 from fstpattern.automata.export import write_att, write_far, write_fst, write_symbols
 from fstpattern.errors import InputError, some_of
 from fstpattern.storage.atomic import new_folder
@@ -11,7 +12,9 @@ from fstpattern.storage.manifest import Format, Manifest, checksums_below
 from fstpattern.text.locations import StrPath
 
 # Each has its own manifest, so that several can share a folder.
-_FORMATS = {name: Format("export", f".{name}-export.json", version=1) for name in ("fst", "att", "far", "brackets")}
+_FORMATS = {
+    name: Format("export", f".{name}-export.json", version=1) for name in ("fst", "att", "far", "brackets", "spacy")
+}
 _SYMBOLS = "symbols.txt"
 
 
@@ -20,23 +23,31 @@ def export(run: Run | StrPath, folder: StrPath, *, format: str = "fst") -> list[
 
     `fst` and `att` give `<class>/<trigger>.fst` or `.att`, `far` gives `<class>.far` with the triggers as
     keys, and `brackets` gives `<class>.brackets.fst`, the class's extractor as one transducer.
+    `spacy` gives just `patterns.jsonl`, the run's names for an EntityRuler.
     """
     if format not in _FORMATS:
         raise InputError(f'No export format is called "{format}". Known: {some_of(_FORMATS)}.')
     run = as_run(run)
     with new_folder(Path(folder), _FORMATS[format], alongside=list(_FORMATS.values())) as draft:
-        for label, stem in file_stems(run).items():
-            if format == "brackets":
-                write_fst(run.bracketer(label).fst, draft / f"{stem}.brackets.fst")
-                continue
-            fsts = {trigger: automaton.fst for trigger, automaton in run[label].automata.items()}
-            if format == "far" and fsts:
-                write_far(fsts, draft / f"{stem}.far")
-            elif fsts:
-                (draft / stem).mkdir()
-                for trigger, name in file_stems(fsts).items():
-                    (write_att if format == "att" else write_fst)(fsts[trigger], draft / stem / f"{name}.{format}")
-        write_symbols(next(iter(run.values())).symbols, draft / _SYMBOLS)
+        if format == "spacy":
+            write_ruler_patterns(run, draft / "patterns.jsonl")
+        else:
+            _write_automata(run, draft, format)
         checksums = checksums_below(draft, draft)
         Manifest(draft, _FORMATS[format], checksums, {}).write()
     return [Path(folder, name) for name in sorted(checksums) if name != _SYMBOLS]
+
+
+def _write_automata(run: Run, draft: Path, format: str) -> None:
+    for label, stem in file_stems(run).items():
+        if format == "brackets":
+            write_fst(run.bracketer(label).fst, draft / f"{stem}.brackets.fst")
+            continue
+        fsts = {trigger: automaton.fst for trigger, automaton in run[label].automata.items()}
+        if format == "far" and fsts:
+            write_far(fsts, draft / f"{stem}.far")
+        elif fsts:
+            (draft / stem).mkdir()
+            for trigger, name in file_stems(fsts).items():
+                (write_att if format == "att" else write_fst)(fsts[trigger], draft / stem / f"{name}.{format}")
+    write_symbols(next(iter(run.values())).symbols, draft / _SYMBOLS)

@@ -207,7 +207,9 @@ def draw(
 def export(
     run: RunArgument,
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
-    format: Annotated[str, Option(help="fst, att, far, or brackets: one transducer for each class.")] = "fst",
+    format: Annotated[str, Option(help="fst, att, far, brackets (one transducer for each class), or spacy.")] = "fst",
 ) -> None:
-    """Write the automata for OpenFst and pynini."""
-    echo(f"Wrote {counted(len(fstpattern.export(run, output, format=format)), 'file')} and symbols.txt to {output}.")
+    """Write the automata for OpenFst and pynini, or the names for spaCy's EntityRuler."""
+    paths = fstpattern.export(run, output, format=format)
+    written = paths[0].name if format == "spacy" else f"{counted(len(paths), 'file')} and symbols.txt"
+    echo(f"Wrote {written} to {output}.")
