@@ -5,6 +5,7 @@ from .api.converting import convert as convert
 from .api.curves import Curve as Curve
 from .api.curves import learning_curve as learning_curve
 from .api.demo import demo as demo
+from .api.demo import demo_tagger as demo_tagger
 from .api.explaining import Explanation as Explanation
 from .api.explaining import NotListed as NotListed
 from .api.explaining import explain as explain

@@ -124,4 +124,7 @@ def test_the_demo(command, tmp_path):
     assert all(name in countries for name in ("France", "Spain", "Portugal"))
     assert all(name in states for name in ("Maryland", "Illinois", "Wisconsin"))
     assert all(name in virtues for name in ("firmness", "fidelity", "moderation"))
+    tagged, unlisted = printed.split("\n\n")[4].split("In no list:")
+    assert "[Slovenia](country)" in tagged and "[Idaho](state)" in tagged and "Slovenia, Idaho" in unlisted
+    assert "demo-run/report.html" in printed and "Portugal" in (tmp_path / "demo-run/report.html").read_text("utf-8")
     assert "&lt;ENT&gt;" in (tmp_path / "demo-run/automaton.svg").read_text("utf-8")

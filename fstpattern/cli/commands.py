@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option, Typer, echo
 import fstpattern
 from fstpattern.cli import extract, labelled, relations, review, tagger
 from fstpattern.cli.options import Encoding, IdField, Jobs, RunArgument, TextArgument, TextField, paper_option
-from fstpattern.cli.printing import print_absence, print_explanations, print_lists
+from fstpattern.cli.printing import print_absence, print_explanations, print_lists, print_tagged
 from fstpattern.cli.terminal import one_line, progress_bar
 from fstpattern.errors import counted
 from fstpattern.lists.settings import Settings
@@ -43,17 +43,27 @@ def describe(
 
 @app.command(epilog="Example: fstpattern demo -o demo-run")
 def demo(output: Annotated[Path, Option("--output", "-o", help="The run folder.")] = Path("demo-run")) -> None:
-    """Grow lists of countries, US states and virtues from the State of the Union addresses."""
+    """From the State of the Union addresses: lists of countries, US states and virtues, a tagger, and a report."""
+    from fstpattern.api.demo import SENTENCES
+
     check_replaceable(output, RUN)
     with progress_bar() as progress:
         run = fstpattern.demo(progress=progress)
     run.save(output)
+    run = fstpattern.load(output)  # With any decisions that the folder holds.
     for label, each in run.items():
         echo(f"Seeds for {label}: {', '.join(seed.name for seed in each.seeds)}")
     echo()
     print_lists(run, most=12)
     title = fstpattern.draw(run, output / "automaton.svg", show_pruned=True)
-    echo(f'Saved the run in {output}, and a picture of "{title}" in {output / "automaton.svg"}.')
+    echo("A tagger, trained on those lists with no labels:")
+    with progress_bar() as progress:
+        trained = fstpattern.demo_tagger(run, progress=progress)
+    trained.save(output / "tagger")
+    print_tagged(trained.predict(SENTENCES), run)
+    echo(f"Saved the run in {output}, and the tagger in {output / 'tagger'}.")
+    echo(f'A picture of "{title}" is in {output / "automaton.svg"}.')
+    echo(f"Open {output / 'report.html'} to see the evidence, and to accept or reject names.")
     echo(f'Next: fstpattern explain {output} "{run["country"].names[0].name}"')
 
 

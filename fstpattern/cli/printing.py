@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from fstpattern.cli.terminal import one_line
 from fstpattern.errors import counted, some_of
 
 if TYPE_CHECKING:
-    from fstpattern import Example, Explanation, Grounds, NotListed, Run
+    from fstpattern import Document, Example, Explanation, Grounds, NotListed, Run
 
 _PATTERNS_SHOWN = 15
 _SEEDS_SHOWN = 3
@@ -37,6 +37,21 @@ def print_lists(run: Run, most: int) -> None:
         if len(ambiguous) > _SEEDS_SHOWN:
             echo(f"  So do {len(ambiguous) - _SEEDS_SHOWN:,} more, which seeds.tsv marks.")
         echo()
+
+
+def print_tagged(documents: Iterable[Document], run: Run) -> None:
+    """Each text with its spans marked, and then the names among them that the run does not have."""
+    listed = {name.name for each in run.values() for name in each.names}
+    listed |= {seed.name for each in run.values() for seed in each.seeds}
+    unlisted: list[str] = []
+    for document in documents:
+        line, done = "", 0
+        for span in document.spans:
+            line += one_line(document.text[done : span.start]) + style(f"[{one_line(span.text)}]", bold=True)
+            line, done = line + style(f"({one_line(span.label)})", dim=True), span.end
+        echo(f"  {line}{one_line(document.text[done:])}")
+        unlisted += (span.text for span in document.spans if span.text not in listed)
+    echo(f"  In no list: {one_line(some_of(unlisted, 10))}.\n" if unlisted else "")
 
 
 def print_explanations(explanations: Sequence[Explanation]) -> None:
