@@ -8,7 +8,7 @@ import numpy as np
 from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.kernels import Array
 from fstpattern.lists.matching import FoundSeed
-from fstpattern.lists.request import Request
+from fstpattern.lists.request import Request, entities_of
 from fstpattern.text.keys import MISSING, key_table, look_up, row_keys
 from fstpattern.text.words import Phrase
 
@@ -44,6 +44,8 @@ class Known(NamedTuple):
     examples: Sequence[Phrase]
     """The names to learn from: first one spelling of each of `seed_count` seeds, then negatives."""
     seed_count: int
+    is_accepted: Array
+    """For each of those seeds: whether it was accepted from an earlier list."""
     negatives: dict[str, Array]
     """The places in `examples` of each other class's seeds, and of the rejected names."""
 
@@ -62,7 +64,9 @@ def gather_known(label: str, request: Request, vocabulary: Vocabulary) -> Known:
             examples |= dict.fromkeys(new)
     rivals = {phrase: entity for phrase, entity in rivals.items() if phrase not in own}
     own_names, rival_names, rejected_names = (Named.of(entities, vocabulary) for entities in (own, rivals, rejected))
-    return Known(label, own_names, rival_names, rejected_names, list(examples), seed_count, negatives)
+    proper = entities_of(request.proper_seeds[label])
+    is_accepted = np.array([phrase not in proper for phrase in list(examples)[:seed_count]])
+    return Known(label, own_names, rival_names, rejected_names, list(examples), seed_count, is_accepted, negatives)
 
 
 def _commonest_spellings(seeds: Sequence[FoundSeed]) -> list[Phrase]:

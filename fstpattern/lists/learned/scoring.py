@@ -94,7 +94,9 @@ def score_candidates(candidates: Candidates) -> Scores:
     targets, learned = given, consensus
     strength, factors = weigh(learned, targets)
     rows, shares = best_first(strength)
-    _, early_pulls = find_siblings(regression, rows[shares < MOST_IN_SIBLING], alone[:seeds], everywhere=False)
+    _, early_pulls = find_siblings(
+        regression, rows[shares < MOST_IN_SIBLING], alone[:seeds], known.is_accepted, everywhere=False
+    )
     safety = _share(alone, early_pulls * seeds) ** SIBLINGS_IN_PROMOTION
     for done in range(1, ROUNDS + 1):
         rows, shares = best_first(strength * safety)
@@ -105,7 +107,9 @@ def score_candidates(candidates: Candidates) -> Scores:
         strength, factors = weigh(learned, targets)
 
     rows, _ = best_first(strength)
-    siblings, sibling_pulls = find_siblings(regression, rows[targets[rows] == 0], alone[:seeds], everywhere=True)
+    siblings, sibling_pulls = find_siblings(
+        regression, rows[targets[rows] == 0], alone[:seeds], known.is_accepted, everywhere=True
+    )
     apart = _share(learned, sibling_pulls * GROUP_SIZE) ** SIBLINGS
     strength *= apart
     odds = (strength / _cut_off(strength[first_new:], _typical(strength, seeds, first_new))) ** 3
