@@ -5,6 +5,7 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 AWKWARD = [
     "</script><b>",
@@ -18,6 +19,7 @@ AWKWARD = [
     "القاهرة",
     "東京 𠮷 🙂",
 ]
+_MISSING = "The pages are not tested, since no chromium is on PATH. On Debian: apt-get install chromium"
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -25,13 +27,14 @@ def find_chromium():
     return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 
 
+def skip_module_without_chromium():
+    if not (find_chromium() or os.environ.get("FSTPATTERN_NEEDS_BROWSER")):
+        pytest.skip(_MISSING, allow_module_level=True)
+
+
 @contextmanager
 def chromium():
-    if not (program := find_chromium()):
-        give_up = pytest.fail if os.environ.get("FSTPATTERN_NEEDS_BROWSER") else pytest.skip
-        give_up("The pages are not tested, since no chromium is on PATH. On Debian: apt-get install chromium")
-    from playwright.sync_api import sync_playwright
-
+    program = find_chromium() or pytest.fail(_MISSING)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=_QUIET)
 

@@ -8,6 +8,8 @@ from fstpattern.report import graph_page
 from tests import browser
 from tests.browser import AWKWARD, fits_the_window, has_focus, heading, overlapping, press, row_count, search, texts
 
+browser.skip_module_without_chromium()
+
 FACTS = [
     ("Ada", "works_for", "Acme"),
     ("Acme", "based_in", "Oslo"),

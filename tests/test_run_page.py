@@ -17,6 +17,8 @@ from tests import browser
 from tests.browser import AWKWARD, fits_the_window, has_focus, heading, overlapping, press, row_count, search, texts
 from tests.conftest import CAPITALISED, FIXTURES, NEWS, SEEDS, names_of
 
+browser.skip_module_without_chromium()
+
 NO_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('forbidden') }})"
 
 
