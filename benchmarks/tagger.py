@@ -3,7 +3,7 @@
 import re
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -120,7 +120,7 @@ def speed(bench: Bench) -> None:
     """From lists of tokens in memory, on one core. The two take turns, and each figure is a median."""
     tagger = fstpattern.Tagger.load(bench.full_model("full.tagger", bench.train))
     peer = Tutorial(fstpattern.read_sentences(bench.train), bench.work / "conll.crfsuite")
-    news = [[[token.word for token in each] for each in fstpattern.tokenize(text)] for text in _articles(bench)]
+    news = [[[token.word for token in each] for each in fstpattern.tokenize(text)] for text in articles(bench)]
     inputs = {"Test b": [bench.test_b], "All of CoNLL-2003": [bench.train, bench.test_a, bench.test_b]}
     texts = {name: [d.sentences() for d in fstpattern.read_labelled(p)] for name, p in inputs.items()}
     for name, documents in (texts | {"Reuters": news}).items():
@@ -143,7 +143,7 @@ def speed(bench: Bench) -> None:
     print(f"The command on all of Reuters, on every core: {cost.seconds:.0f} s, {cost.peak_megabytes:,.0f} MB")
 
 
-def _articles(bench: Bench) -> list[str]:
+def articles(bench: Bench) -> list[str]:
     with min(bench.text("reuters").iterdir()).open(encoding="utf-8") as file:
         return file.read(5_000_000).split("\n\n")
 
@@ -163,16 +163,16 @@ PARTS = {
 }
 
 
-def main() -> None:
-    parser = arguments(__doc__)
+def run_parts(description: str | None, parts: Mapping[str, Callable[[Bench], None]]) -> None:
+    parser = arguments(description)
     parser.add_argument("--work", type=Path, help="a folder in which to keep indexes and models for the next run")
-    parser.add_argument("--part", action="append", choices=PARTS, help="by default, all of them")
+    parser.add_argument("--part", action="append", choices=parts, help="by default, all of them")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         (work := options.work or Path(folder)).mkdir(parents=True, exist_ok=True)
-        for part in options.part or PARTS:
-            PARTS[part](Bench(options.data, work))
+        for part in options.part or parts:
+            parts[part](Bench(options.data, work))
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, PARTS)

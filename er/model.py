@@ -71,11 +71,11 @@ class Model:
         given = list(self._checked([sentence], None if entity_probabilities is None else [entity_probabilities]))
         return self._predict(given, outside_weight, Solver(self.schema, time_limit), constraints)[0]
 
-    def decide_packed(self, packed: Packed, probabilities: Array, time_limit: float | None = TIME_LIMIT) -> Decided:
+    def decide_packed(self, packed: Packed, probabilities: Array, outside_weight: float) -> Decided:
         """`predict` for a whole corpus, with no object for any sentence. The entities are in the order of the text."""
         batch = Batch(packed, self.schema, self.knowledge, reach=REACH)
-        opinions = self.scorer.opinions(batch, Outside(probabilities, is_hasty=True))
-        decision = self._decision(batch.pairs, opinions, Solver(self.schema, time_limit), ())
+        opinions = self.scorer.opinions(batch, Outside(probabilities, outside_weight, is_hasty=True))
+        decision = self._decision(batch.pairs, opinions, Solver(self.schema, TIME_LIMIT), ())
         return decided(self.schema, batch.pairs, opinions, decision)
 
     def scores(self, sentence: Sentence, constraints: Sequence[Constraint] = ()) -> tuple[Array, Array]:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import fstpattern
 from fstpattern.tagger import crfsuite
 from fstpattern.tagger.batch import Batch
-from fstpattern.tagger.decoding import Chain, best_tags, name_probabilities
+from fstpattern.tagger.decoding import Chain, best_tags, likely_names, name_probabilities
 from fstpattern.tagger.matches import Stretches
 from fstpattern.tagger.tags import names_in, valid_transitions
 from fstpattern.text.documents import Passage
@@ -31,17 +31,23 @@ def test_the_best_tags_and_the_probabilities_are_those_of_all_valid_paths(seed, 
     chain = Chain.of(transitions, valid_transitions(9))
     tags = best_tags(chain, scores, sentences)
     names, _ = names_in(tags)
-    probabilities = iter(name_probabilities(chain, scores.copy(), sentences, names))
+    best = dict(zip(zip(*names, strict=True), name_probabilities(chain, scores.copy(), sentences, names), strict=True))
+    starts, ends, rows = likely_names(chain, scores.copy(), sentences, 0.1)
+    likely = dict(zip(zip(starts, ends, strict=True), rows, strict=True))
     for first, size in zip(sentences + 1, sizes, strict=False):
         texts = list(filter(VALID.fullmatch, map("".join, itertools.product(LETTERS, repeat=size))))
         paths = np.array([list(map(LETTERS.index, text)) for text in texts])
         totals = scores[first + np.arange(size), paths].sum(axis=1) + transitions[paths[:, :-1], paths[:, 1:]].sum(1)
         assert tags[first : first + size].tolist() == paths[totals.argmax()].tolist()
         masses = np.exp(totals - totals.max())
-        for start, end in zip(*names.only((first <= names.starts) & (names.ends <= first + size)), strict=True):
+        for start, end in itertools.combinations(range(first, first + size + 1), 2):
             shape = "S" if end - start == 1 else f"B{'I' * (end - start - 2)}E"
             found = [[text[start - first : end - first] == each for text in texts] for each in (shape, shape.lower())]
-            assert next(probabilities) == pytest.approx(np.array(found) @ masses / masses.sum(), abs=1e-9)
+            exact = np.array(found) @ masses / masses.sum()
+            assert ((start, end) in likely) == (exact.sum() >= 0.1)
+            for ours in (best, likely):
+                assert ours.pop((start, end), exact) == pytest.approx(exact, abs=1e-9)
+    assert not best and not likely
 
 
 def test_without_the_mask_the_tags_are_those_of_crfsuite(monkeypatch):

@@ -1,10 +1,11 @@
 """A graph of names and relations, and what can be done with it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from er.frames import Table, chosen_table
 from er.schema import Schema
 from fstpattern.api.schemas import load_schema
 from fstpattern.errors import counted
@@ -14,15 +15,18 @@ from fstpattern.formats.reading import Labelled, read_labelled
 from fstpattern.graph.aliases import AliasSource, read_aliases
 from fstpattern.graph.building import GraphBuilder
 from fstpattern.graph.files import EDGE_FIELDS, NODE_FIELDS, edge_fields, node_fields, write_files
-from fstpattern.graph.results import Edge, Node
+from fstpattern.graph.results import Edge, Evidence, Node
 from fstpattern.kernels import no_collecting
+from fstpattern.report.graph_display import graph_html
 from fstpattern.report.graph_page import write_graph_page
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.manifest import GRAPH, Manifest, checksums_below
+from fstpattern.text.documents import DocumentId
 from fstpattern.text.locations import StrPath
 
 if TYPE_CHECKING:
     import networkx
+    import pandas
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,6 +69,10 @@ class Graph:
             )
         return graph
 
+    def to_pandas(self, table: str = "edges") -> "pandas.DataFrame":
+        """The "edges" with their best sentences, the "nodes", or all the "evidence"."""
+        return chosen_table(_TABLES, table, self).to_pandas()
+
     def save(self, folder: StrPath) -> None:
         """Write the folder whole or not at all: JSON Lines, GraphML, CSV and report.html."""
         with new_folder(Path(folder), GRAPH) as draft:
@@ -73,11 +81,41 @@ class Graph:
     def __repr__(self) -> str:
         return f"<Graph: {counted(len(self.nodes), 'node')}, {counted(len(self.edges), 'edge')}>"
 
+    def _repr_html_(self) -> str:
+        return graph_html(self.nodes, self.edges, self.symmetric)
+
+
+def _edge_table(graph: Graph) -> Table:
+    columns = ("head", "relation", "tail", "count", "confidence", "document", "sentence")
+    return Table(
+        columns, ((*_names(edge), edge.count, edge.confidence, *_quote(edge.evidence[0])) for edge in graph.edges)
+    )
+
+
+def _evidence_table(graph: Graph) -> Table:
+    rows = ((*_names(edge), each.relation.confidence, *_quote(each)) for edge in graph.edges for each in edge.evidence)
+    return Table(("head", "relation", "tail", "confidence", "document", "sentence"), rows)
+
+
+def _names(edge: Edge) -> tuple[str, str, str]:
+    return edge.head.name, edge.relation, edge.tail.name
+
+
+def _quote(evidence: Evidence) -> tuple[DocumentId, str]:
+    return evidence.document, evidence.text
+
+
+_TABLES: dict[str, Callable[[Graph], Table]] = {
+    "edges": _edge_table,
+    "nodes": lambda graph: Table(Node._fields, graph.nodes),
+    "evidence": _evidence_table,
+}
+
 
 def write_graph(draft: Path, graph: Graph) -> None:
     with no_collecting():
         write_files(draft, graph.nodes, graph.edges, graph.symmetric)
-        write_graph_page(draft / "report.html", graph.nodes, graph.edges)
+        write_graph_page(draft / "report.html", graph.nodes, graph.edges, graph.symmetric)
     Manifest(
         draft, GRAPH, checksums_below(draft, draft), {"nodes": len(graph.nodes), "edges": len(graph.edges)}
     ).write()

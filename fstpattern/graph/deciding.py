@@ -17,6 +17,8 @@ from fstpattern.text.words import to_token
 
 DOUBTFUL = 0.2
 """A span that is a name with this chance goes before the solver, and a relation may then make it one."""
+_AGAINST_A_CORPUS, _AGAINST_LABELS_ALONE = 0.35, 0.75
+"""The finder's weight in a name's type. The relation model has the rest, and knows far more if it had a corpus."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,9 @@ class Decider:
         is_wanted = of_types.sum(axis=1) >= DOUBTFUL
         names, of_types = names.only(is_wanted), of_types[is_wanted]
         probabilities = np.column_stack([of_types, (1 - of_types.sum(axis=1)).clip(0)])
-        found = self.relations.decide_packed(
-            pack(batch.words, batch.tokens, batch.sentence_starts, names), probabilities
-        )
+        weight = _AGAINST_A_CORPUS if self.relations.knowledge.words else _AGAINST_LABELS_ALONE
+        packed = pack(batch.words, batch.tokens, batch.sentence_starts, names)
+        found = self.relations.decide_packed(packed, probabilities, weight)
 
         is_name = found.types < len(schema.entities)
         labelled = Labelled(names.only(is_name), schema.entities, found.types[is_name], found.type_confidences[is_name])
