@@ -44,8 +44,8 @@ class Known(NamedTuple):
     examples: Sequence[Phrase]
     """The names to learn from: first one spelling of each of `seed_count` seeds, then negatives."""
     seed_count: int
-    is_accepted: Array
-    """For each of those seeds: whether it was accepted from an earlier list."""
+    is_proper: Array
+    """For each of those seeds: false for a name accepted from an earlier list, unless there are only such."""
     negatives: dict[str, Array]
     """The places in `examples` of each other class's seeds, and of the rejected names."""
 
@@ -65,8 +65,9 @@ def gather_known(label: str, request: Request, vocabulary: Vocabulary) -> Known:
     rivals = {phrase: entity for phrase, entity in rivals.items() if phrase not in own}
     own_names, rival_names, rejected_names = (Named.of(entities, vocabulary) for entities in (own, rivals, rejected))
     proper = entities_of(request.proper_seeds[label])
-    is_accepted = np.array([phrase not in proper for phrase in list(examples)[:seed_count]])
-    return Known(label, own_names, rival_names, rejected_names, list(examples), seed_count, is_accepted, negatives)
+    is_proper = np.array([phrase in proper for phrase in list(examples)[:seed_count]])
+    is_proper |= not is_proper.any()
+    return Known(label, own_names, rival_names, rejected_names, list(examples), seed_count, is_proper, negatives)
 
 
 def _commonest_spellings(seeds: Sequence[FoundSeed]) -> list[Phrase]:

@@ -23,6 +23,10 @@ SHORTLIST, BACKGROUND = 900, 100
 ROUNDS, PROMOTED_EACH_ROUND = 3, 40
 PROMOTED_TARGET, REJECTED_TARGET = 0.4, -0.3
 """A seed's target is 1, and that of any other name 0."""
+CROWD_WEIGHT, CROWD_SHARE = 2, 2 / 3
+"""The accepted names nearest one seed weigh as this many seeds, or this share of an average crowd if more."""
+LENIENCY = 0.1
+"""Accepted names make the seeds look stronger beside the rest. The cut-off sinks by this power of the seeds' share."""
 LEAST_PROMOTED, AT_CUT_OFF, MOST_IN_SIBLING = 0.4, 0.55, 0.9
 """Strengths, as shares of a typical member's."""
 BEST_SEED_DISCOUNT, ANCHORING, COORDINATION_BONUS, PLACING_PENALTY = 0.9, 0.25, 0.7, 0.7
@@ -73,10 +77,11 @@ def score_candidates(candidates: Candidates) -> Scores:
     regression = Regression(features, _shortlist(features, prior, seeds, first_new))
     new = regression.rows[first_new:]
 
-    given = _given_targets(known, len(prior))
+    given = _given_targets(known, regression)
+    seed_weight = given[:seeds].sum()
     alone = regression.predict(given)
-    consensus = _consensus(regression, alone, seeds)
-    rival_pulls = regression.pulls(rivals) * seeds
+    consensus = _consensus(regression, alone, given[:seeds])
+    rival_pulls = regression.pulls(rivals) * seed_weight
     rivalry = np.minimum(2 * _share(alone, rival_pulls), 1) ** RIVALRY
     prior *= regression.spread**SPREAD * rivalry
 
@@ -89,15 +94,14 @@ def score_candidates(candidates: Candidates) -> Scores:
     def best_first(strength: Array) -> tuple[Array, Array]:
         """The shortlist's new rows, and their strengths as shares of a typical member's."""
         rows = new[np.argsort(-strength[new], kind="stable")]
-        return rows, strength[rows] / _typical(strength, seeds, first_new)
+        return rows, strength[rows] / _typical(strength[:seeds], strength[first_new:])
 
     targets, learned = given, consensus
     strength, factors = weigh(learned, targets)
     rows, shares = best_first(strength)
-    _, early_pulls = find_siblings(
-        regression, rows[shares < MOST_IN_SIBLING], alone[:seeds], known.is_accepted, everywhere=False
-    )
-    safety = _share(alone, early_pulls * seeds) ** SIBLINGS_IN_PROMOTION
+    held_out, voters = alone[:seeds] / seed_weight, np.flatnonzero(known.is_proper)
+    _, early_pulls = find_siblings(regression, rows[shares < MOST_IN_SIBLING], held_out, voters, everywhere=False)
+    safety = _share(alone, early_pulls * seed_weight) ** SIBLINGS_IN_PROMOTION
     for done in range(1, ROUNDS + 1):
         rows, shares = best_first(strength * safety)
         count = min(done * PROMOTED_EACH_ROUND, len(new) // 3)
@@ -107,22 +111,27 @@ def score_candidates(candidates: Candidates) -> Scores:
         strength, factors = weigh(learned, targets)
 
     rows, _ = best_first(strength)
-    siblings, sibling_pulls = find_siblings(
-        regression, rows[targets[rows] == 0], alone[:seeds], known.is_accepted, everywhere=True
-    )
+    siblings, sibling_pulls = find_siblings(regression, rows[targets[rows] == 0], held_out, voters, everywhere=True)
     apart = _share(learned, sibling_pulls * GROUP_SIZE) ** SIBLINGS
     strength *= apart
-    odds = (strength / _cut_off(strength[first_new:], _typical(strength, seeds, first_new))) ** 3
+    odds = (strength / _cut_off(strength[first_new:], _standard(strength, known))) ** 3
     factors = {**candidates.doubts, **factors, NEAR_RIVAL: rivalry, NEAR_SIBLING: apart}
     both = {NEAR_RIVAL: rival_pulls, NEAR_SIBLING: sibling_pulls}
     nearest = {name: pulls.argmax(axis=1) for name, pulls in both.items() if pulls.size}
     return Scores(odds / (1 + odds), factors, regression, targets, regression.weights(targets), siblings, nearest)
 
 
-def _given_targets(known: Known, size: int) -> Array:
-    """However many names are rejected, they never outweigh the seeds, which they may well resemble."""
-    targets = np.zeros(size)
+def _given_targets(known: Known, regression: Regression) -> Array:
+    """However many names are rejected, they never outweigh the seeds, which they may well resemble.
+
+    Accepted names crowd around whichever kind of seed led the earlier list. Those nearest one seed share a weight.
+    """
+    targets = np.zeros(len(regression.places))
     targets[: known.seed_count] = 1
+    proper, accepted = np.flatnonzero(known.is_proper), np.flatnonzero(~known.is_proper)
+    nearest_seed = regression.similarity[np.ix_(accepted, proper)].argmax(axis=1)
+    shared = max(CROWD_WEIGHT, CROWD_SHARE * len(accepted) / len(proper))
+    targets[accepted] = np.minimum(shared / np.bincount(nearest_seed)[nearest_seed], 1)
     if (rejected := known.negatives.get(REJECTED)) is not None:
         targets[rejected] = REJECTED_TARGET * min(1, known.seed_count / len(rejected))
     return targets
@@ -150,10 +159,11 @@ def _shortlist(features: csr_array, prior: Array, seeds: int, first_new: int) ->
     return np.concatenate([np.arange(first_new), nearest[:SHORTLIST], rest[:: len(rest) // BACKGROUND + 1]])
 
 
-def _consensus(regression: Regression, predicted: Array, seeds: int) -> Array:
+def _consensus(regression: Regression, predicted: Array, seed_targets: Array) -> Array:
     """Discount the seed that a name owes most to: a name that is like just one is like its topic or other meaning."""
+    seeds = len(seed_targets)
     shares = np.zeros((len(predicted), _SEED_GROUPS), np.float32)
-    shares[np.arange(seeds), np.arange(seeds) % _SEED_GROUPS] = 1
+    shares[np.arange(seeds), np.arange(seeds) % _SEED_GROUPS] = seed_targets
     from_best_seed = regression.predict(shares).max(axis=1)
     discount = BEST_SEED_DISCOUNT * min((seeds - 1) / 2, 1)
     return np.asarray((predicted - discount * from_best_seed).clip(0))
@@ -192,9 +202,16 @@ def _cut_off(strength: Array, typical: float) -> float:
     return typical * float(np.sqrt(upper[drop] * lower[drop]) if is_clear else AT_CUT_OFF)
 
 
-def _typical(strength: Array, seeds: int, first_new: int) -> float:
+def _standard(strength: Array, known: Known) -> float:
+    """What the cut-off goes by. Accepted names count as new: being the best, they would raise it for the rest."""
+    seeds, new = strength[: known.seed_count], strength[len(known.examples) :]
+    typical = _typical(seeds[known.is_proper], np.append(seeds[~known.is_proper], new))
+    return typical * float(known.is_proper.mean() ** LENIENCY)
+
+
+def _typical(seeds: Array, new: Array) -> float:
     """The strength of a typical member. Few seeds cannot tell it alone, so the best new names have a say."""
-    new = -np.sort(-strength[first_new:])
-    of_seeds, of_best = np.median(strength[:seeds]), new[min(4, len(new) // 20)] / 1.6
-    trust = (seeds - 1) / (seeds + 2)
+    new = -np.sort(-new)
+    of_seeds, of_best = np.median(seeds), new[min(4, len(new) // 20)] / 1.6
+    trust = (len(seeds) - 1) / (len(seeds) + 2)
     return float(max(of_seeds**trust * of_best ** (1 - trust), new[0] / 2.5, 1e-12))

@@ -33,7 +33,8 @@ def is_open(candidates: Candidates, scores: Scores, vocabulary: Vocabulary) -> b
     is_single = np.median(np.count_nonzero(candidates.sample.names[: known.seed_count], axis=1)) < 2
     if is_single and capitals > _CAPITALISED_NOUNS * vocabulary.occurrences.sum():
         return False
-    return bool(np.count_nonzero(scores.score[len(known.examples) :] >= CUT_OFF) >= OPEN_FROM)
+    passing = np.count_nonzero(scores.score[len(known.examples) :] >= CUT_OFF)
+    return bool(passing + np.count_nonzero(~known.is_proper) >= OPEN_FROM)
 
 
 def widen(candidates: Candidates, scores: Scores, earlier: Array) -> Scores:
