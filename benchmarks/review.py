@@ -1,5 +1,6 @@
 """What a review is worth: the gold lists judge the top of each list, and the run grows again with their answers."""
 
+import random
 import statistics
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -47,9 +48,25 @@ def _without(bench: Bench, lists: Lists, reviewed: Lists) -> Lists:
     return {label: [name for name in names if bench.key(name) not in gone[label]] for label, names in lists.items()}
 
 
+def with_other_seeds(bench: Bench, corpus: str, draw: int) -> dict[str, Class]:
+    """The classes that outlast a review, with ten of the right names in their lists for seeds."""
+    classes, generator = bench.task(corpus), random.Random(draw)
+    lists, drawn = lists_of(bench.grow(corpus, seeds_of(classes))), {}
+    for label, each in classes.items():
+        if each.depth > REVIEWED:
+            right = [name for name in lists[label][: 2 * each.depth] if bench.key(name) in each.gold]
+            drawn[label] = each._replace(seeds=generator.sample(right, 10))
+    return drawn
+
+
+def _means(results: Mapping[str, Sequence[float]]) -> list[float]:
+    return [statistics.mean(cells[column] for cells in results.values()) for column in (2, 3)]
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--tasks", nargs="+", choices=TASKS, default=["reuters"])
+    parser.add_argument("--draws", type=int, default=0, help="repeat with this many sets of other seeds")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         bench = Bench(options.data, Path(scratch))
@@ -58,7 +75,10 @@ def main() -> None:
             results = simulate(bench, corpus, bench.task(corpus))
             for label, cells in results.items():
                 print_row(label, *cells)
-            print_row("Mean", "", "", *(statistics.mean(cells[n] for cells in results.values()) for n in (2, 3)))
+            print_row("Mean", "", "", *_means(results))
+            for draw in range(1, options.draws + 1):
+                results = simulate(bench, corpus, with_other_seeds(bench, corpus, draw))
+                print_row(f"Other seeds {draw}", "", "", *_means(results))
 
 
 if __name__ == "__main__":
