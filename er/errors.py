@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Input that cannot be used. The message is one line: the place, the cause and the way out."""
 
 
+class UnknownLabel(InputError, KeyError):
+    __str__ = InputError.__str__  # KeyError would put quotes around the message.
+
+
 class InputWarning(UserWarning):
     """Part of the input was passed over, or a file was moved aside, and the work went on."""
 

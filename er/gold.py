@@ -10,8 +10,8 @@ import numpy as np
 from er.annotations import Entity, Relation, Sentence
 from er.errors import InputError, counted, some_of, warn
 from er.features.batch import Batch
-from er.inference.graph import Labels
-from er.schema import NOT_AN_ENTITY, UNRELATED, RelationType, Schema
+from er.inference.graph import Labels, offsets
+from er.schema import NOT_AN_ENTITY, UNKNOWN, UNRELATED, RelationType, Schema
 
 MOST_ENTITIES = 300
 """In one sentence. Work grows with the square of their number."""
@@ -72,9 +72,26 @@ def gold_labels(batch: Batch) -> Labels:
             number, first = schema.relation_number(label), len(types)
             related |= dict.fromkeys(_directions(first + head, first + tail, schema.relations[number]), number)
         types += [schema.entity_number(entity.label) for entity in sentence.entities]
-    ends = zip(*(batch.order[side].ravel().tolist() for side in (batch.pairs.heads, batch.pairs.tails)), strict=True)
-    relations = np.array([related.get(pair, UNRELATED) for pair in ends], np.int64).reshape(-1, 2)
+    relations = np.array([related.get(pair, UNRELATED) for pair in _ends(batch)], np.int64).reshape(-1, 2)
     return Labels(np.array(types, np.int64)[batch.order], relations)
+
+
+def partial_labels(batch: Batch, given: Sequence[Sentence]) -> Labels:
+    """`gold_labels`, where a pair is `UNKNOWN` unless the sentences as they were given say something of it."""
+    firsts = offsets(batch.sizes).tolist()
+    marked = {
+        (first + each.head, first + each.tail)
+        for first, own in zip(firsts, given, strict=False)
+        for each in own.relations
+    }
+    types, relations = gold_labels(batch)
+    is_marked = np.array([pair in marked for pair in _ends(batch)], np.bool_).reshape(-1, 2)
+    return Labels(types, np.where(is_marked | (relations != UNRELATED), relations, UNKNOWN))
+
+
+def _ends(batch: Batch) -> Iterator[tuple[int, int]]:
+    """The head and the tail of each pair and direction, numbered as they were given."""
+    return zip(*(batch.order[side].ravel().tolist() for side in (batch.pairs.heads, batch.pairs.tails)), strict=True)
 
 
 def _check_arguments(sentence: Sentence) -> None:

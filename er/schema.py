@@ -17,6 +17,8 @@ NOT_AN_ENTITY = "not an entity"
 """The label of a span that inference turns down. No relation allows it."""
 UNRELATED = -1
 """Where arrays hold the numbers of relations, this stands for none. As an index it is the last column."""
+UNKNOWN = -2
+"""In partial labels, a pair that is not marked either way."""
 
 MEANS_UNRELATED = re.compile(r"(?i)no[-_ ]?rel(ation)?|not[-_ ]?related|unrelated|none|null|nil|n/?a|o|other")
 _UNLIMITED = 2**31

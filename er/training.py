@@ -6,7 +6,7 @@ from er.annotations import Sentence
 from er.errors import InputError, some_of
 from er.features.batch import Batch
 from er.features.knowledge import Knowledge
-from er.gold import canonical, gold_labels
+from er.gold import canonical, gold_labels, partial_labels
 from er.kernels import Array
 from er.learning import default, published
 from er.learning.opinions import Scorer
@@ -21,11 +21,18 @@ def fit(
     settings: Settings = Settings(),  # noqa: B008  It is frozen.
     knowledge: Knowledge = Knowledge(),  # noqa: B008
     report: Report = lambda done, total: None,
+    is_partial: bool = False,
 ) -> Model:
-    """Without a schema, it is read off the sentences."""
+    """Without a schema, it is read off the sentences.
+
+    If the labels are partial, a pair is unknown unless it has a relation or the schema's `no_relation`.
+    """
     check_groups(settings)
     batch = Batch.of(*canonical(sentences, schema), knowledge)
-    return Model(batch.schema, settings, knowledge, _kind(settings).train(batch, gold_labels(batch), settings, report))
+    if is_partial and settings.method != "default":
+        raise InputError(f'Only the default method learns from partial labels, and not "{settings.method}".')
+    gold = partial_labels(batch, sentences) if is_partial else gold_labels(batch)
+    return Model(batch.schema, settings, knowledge, _kind(settings).train(batch, gold, settings, report))
 
 
 def scorer_of_arrays(arrays: Mapping[str, Array], settings: Settings) -> Scorer:

@@ -9,6 +9,8 @@ from .api.demo import demo_tagger as demo_tagger
 from .api.explaining import Explanation as Explanation
 from .api.explaining import NotListed as NotListed
 from .api.explaining import explain as explain
+from .api.explaining_pairs import PairExplanation as PairExplanation
+from .api.explaining_pairs import explain_pairs as explain_pairs
 from .api.exporting import export as export
 from .api.extracting import Extractor as Extractor
 from .api.extracting import extract as extract
@@ -40,6 +42,8 @@ from .formats.document import Relation as Relation
 from .formats.document import Span as Span
 from .formats.reading import read_labelled as read_labelled
 from .formats.writing import write_labelled as write_labelled
+from .graph.pairs.results import Pair as Pair
+from .graph.pairs.results import PairList as PairList
 from .graph.results import Edge as Edge
 from .graph.results import Evidence as Evidence
 from .graph.results import Node as Node

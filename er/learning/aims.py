@@ -7,11 +7,13 @@ from er.inference.graph import Labels, Pairs
 from er.kernels import Array
 from er.learning.network import Aims
 from er.learning.opinions import ByLabel, log, softmax
-from er.schema import UNRELATED, Schema
+from er.schema import UNKNOWN, UNRELATED, Schema
 
 _TYPE_SHARE = 0.25
 _THRESHOLDS = np.linspace(0.1, 0.6, 21)
 _F1_NOISE = 0.005
+_IF_PARTIAL = 0.3
+"""Partial labels cannot tell how often a threshold is wrong."""
 
 
 def entity_aims(batch: Batch, gold: Labels) -> Aims:
@@ -21,11 +23,15 @@ def entity_aims(batch: Batch, gold: Labels) -> Aims:
 
 def pair_aims(batch: Batch, gold: Labels, types: Array) -> Aims:
     """For each direction of a pair, a signature or, last, none. `types` are the entities' probabilities."""
-    return Aims(_targets(batch, gold), pair_priors(batch, types), _basis(batch.schema))
+    is_unknown = gold.relations == UNKNOWN
+    targets = _targets(batch, gold._replace(relations=gold.relations.clip(UNRELATED)))
+    return Aims(targets, pair_priors(batch, types), _basis(batch.schema), is_unknown if is_unknown.any() else None)
 
 
 def tune_threshold(pairs: Pairs, beliefs: ByLabel, gold: Labels) -> float:
     """The belief above which relations give the best strict F1. Thresholds that are about as good are averaged."""
+    if (gold.relations == UNKNOWN).any():
+        return _IF_PARTIAL
     if not (wanted := np.count_nonzero(gold.relations != UNRELATED)):
         return 1.0
     types_fit = beliefs.entities.argmax(axis=1) == gold.types

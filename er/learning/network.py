@@ -12,6 +12,8 @@ from er.learning.opinions import softmax
 
 _BATCH, _IN_CACHE = 64, 1024
 _LEAST_STEPS, _MOST_STEPS = 200, 12_000
+MARKED_SHARE = 0.5
+"""In partial labels, how many true relations are taken to be marked. An unknown pair may be one of the others."""
 _FIRST_SQUARES = 0.1
 _NUMBER_DROPOUT, _HIDDEN_DROPOUT = 0.2, 0.3
 
@@ -30,6 +32,8 @@ class Aims(NamedTuple):
     """For each row, decision and label: what is added to the network's score before the softmax."""
     basis: Array
     """The network learns a weight for each row of this matrix. Labels that share a row then share what is learned."""
+    is_unknown: Array | None = None
+    """For each row and decision: whether it has the last label only because nobody marked it."""
 
 
 class Task(NamedTuple):
@@ -86,7 +90,7 @@ class Network(NamedTuple):
 
 
 def train_network(task: Task, examples: Array, recipe: Recipe, random: np.random.Generator) -> Network:
-    (rows, numbers), (gold, priors, basis), labels = task.inputs, task.aims, task.aims.priors.shape[2]
+    (rows, numbers), (gold, priors, basis, is_unknown), labels = task.inputs, task.aims, task.aims.priors.shape[2]
     sparse = random.standard_normal((task.features, recipe.hidden), np.float32) * 0.003
     dense = random.standard_normal((numbers.shape[1], recipe.hidden), np.float32) * 0.05
     output = random.standard_normal((recipe.hidden, len(basis)), np.float32) * 0.2
@@ -96,6 +100,7 @@ def train_network(task: Task, examples: Array, recipe: Recipe, random: np.random
         Dropout(share, random) for share in (recipe.feature_dropout, _NUMBER_DROPOUT, _HIDDEN_DROPOUT)
     )
     targets = np.eye(labels, dtype=np.float32) * (1 - recipe.smoothing) + recipe.smoothing / labels
+    if_unmarked = np.log([*[1 - MARKED_SHARE] * (labels - 1), 1], dtype=np.float32)
     batches, sizes = _batches(examples, recipe.epochs, random), np.diff(rows.starts)
     for step, batch in enumerate(batches):
         rate = recipe.rate * min(1, 2 * (1 - step / len(batches)))
@@ -105,7 +110,10 @@ def train_network(task: Task, examples: Array, recipe: Recipe, random: np.random
         gates = on_hidden.apply(hidden > 0)
         hidden *= gates
         scores = (hidden @ output @ basis + bias).reshape(len(batch), -1, labels) + priors[batch]
-        errors = (softmax(scores) - targets[gold[batch]]).reshape(len(batch), -1)
+        wanted = targets[gold[batch]]
+        if is_unknown is not None:
+            wanted = np.where(is_unknown[batch, :, None], softmax(scores + if_unmarked), wanted)
+        errors = (softmax(scores) - wanted).reshape(len(batch), -1)
         output_errors = errors @ basis.T
         hidden_errors = output_errors @ output.T * gates
         descend_kept(*rows, batch, kept, hidden_errors, sparse, squares[0], rate)

@@ -18,6 +18,7 @@ from fstpattern.corpus.index import EMPTY_TEXT
 from fstpattern.corpus.parallel import ordered_map
 from fstpattern.corpus.shards import SHARD_CHARACTERS
 from fstpattern.errors import InputError
+from fstpattern.graph.pairs.results import PairLists
 from fstpattern.lists.mentions import Extractor, Mention, find_mentions
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_file
@@ -54,6 +55,8 @@ def iter_mentions(
     All but a run score by the weight of the path, and take the first shape of `grammar`, by default English.
     """
     source = open_patterns(patterns, encoding)
+    if isinstance(source, PairLists):
+        raise InputError("This model's patterns relate two names. Give it to extract, as --relations.")
     if isinstance(source, Run):
         if grammar:
             raise InputError("A run has its own grammar. Give --grammar only with an .fst or a pattern file.")
@@ -110,6 +113,7 @@ def write_mentions(mentions: Iterable[Mention], output: StrPath | TextIO) -> int
 def _bare_extractors(source: Bare | PatternFile, grammar: StrPath) -> list[Extractor]:
     shape, *_ = load_grammar(grammar).shapes.values()
     if isinstance(source, PatternFile):
+        source.check_one_slot()
         return [Extractor.of(label, acceptor, shape) for label, acceptor in source.classes().items()]
     listing = checked_patterns(source.fst, source.title or "The automaton")
     return [Extractor.of(source.label, build_fst(listing, symbol_table(listing.symbols)), shape)]

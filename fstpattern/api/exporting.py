@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from fstpattern.api.run import Run, as_run
+from fstpattern.api.opening import open_lists
+from fstpattern.api.run import Run
 from fstpattern.api.spacy_patterns import write_ruler_patterns
 from fstpattern.automata.export import write_att, write_far, write_fst, write_symbols
 from fstpattern.errors import InputError, some_of
+from fstpattern.graph.pairs.results import PairLists
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import Format, Manifest, checksums_below
@@ -18,7 +20,7 @@ _FORMATS = {
 _SYMBOLS = "symbols.txt"
 
 
-def export(run: Run | StrPath, folder: StrPath, *, format: str = "fst") -> list[Path]:
+def export(run: Run | PairLists | StrPath, folder: StrPath, *, format: str = "fst") -> list[Path]:
     """Write `symbols.txt` and the automata, and return the automata's paths.
 
     `fst` and `att` give `<class>/<trigger>.fst` or `.att`, `far` gives `<class>.far` with the triggers as
@@ -27,9 +29,11 @@ def export(run: Run | StrPath, folder: StrPath, *, format: str = "fst") -> list[
     """
     if format not in _FORMATS:
         raise InputError(f'No export format is called "{format}". Known: {some_of(_FORMATS)}.')
-    run = as_run(run)
+    run = open_lists(run)
+    if isinstance(run, PairLists) and format in ("brackets", "spacy"):
+        raise InputError(f'Only a run exports as "{format}". Patterns with two slots export as fst, att or far.')
     with new_folder(Path(folder), _FORMATS[format], alongside=list(_FORMATS.values())) as draft:
-        if format == "spacy":
+        if isinstance(run, Run) and format == "spacy":
             write_ruler_patterns(run, draft / "patterns.jsonl")
         else:
             _write_automata(run, draft, format)
@@ -38,9 +42,9 @@ def export(run: Run | StrPath, folder: StrPath, *, format: str = "fst") -> list[
     return [Path(folder, name) for name in sorted(checksums) if name != _SYMBOLS]
 
 
-def _write_automata(run: Run, draft: Path, format: str) -> None:
+def _write_automata(run: Run | PairLists, draft: Path, format: str) -> None:
     for label, stem in file_stems(run).items():
-        if format == "brackets":
+        if isinstance(run, Run) and format == "brackets":
             write_fst(run.bracketer(label).fst, draft / f"{stem}.brackets.fst")
             continue
         fsts = {trigger: automaton.fst for trigger, automaton in run[label].automata.items()}
@@ -50,4 +54,4 @@ def _write_automata(run: Run, draft: Path, format: str) -> None:
             (draft / stem).mkdir()
             for trigger, name in file_stems(fsts).items():
                 (write_att if format == "att" else write_fst)(fsts[trigger], draft / stem / f"{name}.{format}")
-    write_symbols(next(iter(run.values())).symbols, draft / _SYMBOLS)
+    write_symbols(run[next(iter(run))].symbols, draft / _SYMBOLS)

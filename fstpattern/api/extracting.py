@@ -4,19 +4,18 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from er.model import Model
+from fstpattern.api.finding import finder_of
 from fstpattern.api.graph import Graph, write_graph
-from fstpattern.api.name_lists import Lists, read_lists
+from fstpattern.api.name_lists import Lists
 from fstpattern.api.relation_model import RelationModel
 from fstpattern.api.tagger_inputs import each_document, read_pieces
 from fstpattern.api.tagging import Tagger
-from fstpattern.errors import InputError
 from fstpattern.formats.document import Document
 from fstpattern.formats.writing import write_labelled
 from fstpattern.graph.aliases import AliasSource, read_aliases
 from fstpattern.graph.building import GraphBuilder
 from fstpattern.graph.deciding import Decider
-from fstpattern.graph.finders import Finder, ListedNames
-from fstpattern.graph.label_map import types_of_labels
+from fstpattern.graph.label_map import types_of_labels, warn_of_idle_relations
 from fstpattern.kernels import no_collecting
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_folder
@@ -47,6 +46,7 @@ class Extractor:
         finder = finder_of(tagger, lists, encoding)
         self.schema = model.schema
         self._decider = Decider(finder, model, types_of_labels(finder.labels, model.schema, map or {}))
+        warn_of_idle_relations(model.schema, self._decider.types_of_labels)
 
     def __call__(self, document: str | list[str] | list[list[str]]) -> Document:
         """One string, one sentence of tokens, or one list of such sentences."""
@@ -104,11 +104,3 @@ def extract(
             graph = Graph(*builder.finish(), symmetric)
             write_graph(draft, graph)
     return graph
-
-
-def finder_of(tagger: Tagger | StrPath | None, lists: Lists | None, encoding: str) -> Finder:
-    if tagger is not None and lists is None:
-        return (tagger if isinstance(tagger, Tagger) else Tagger.load(tagger)).model
-    if lists is not None and tagger is None:
-        return ListedNames(read_lists(lists, encoding))
-    raise InputError("Give either --tagger or --lists, to say where the names come from.")

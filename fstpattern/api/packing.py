@@ -11,14 +11,15 @@ from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.grammar_files import Grammar
 from fstpattern.automata.word_lists import WordList
 from fstpattern.automata.written import WrittenAcceptor
+from fstpattern.graph.pairs.results import Pair
 from fstpattern.lists.learned.boundaries import Boundaries
 from fstpattern.lists.results import Example, Grounds, Name, NameList, Pattern, SeedReport, Written
 
-_FIELDS = {kind: attrgetter(*kind.__match_args__) for kind in (Name, Example, Pattern, SeedReport)}
+_FIELDS = {kind: attrgetter(*kind.__match_args__) for kind in (Name, Example, Pattern, SeedReport, Pair)}
 _WORD_SETS = ("joiners", "titles", "trailers", "openers")
 
 
-def fields_of(record: Name | Example | Pattern | SeedReport) -> tuple[Any, ...]:
+def fields_of(record: Name | Example | Pattern | SeedReport | Pair) -> tuple[Any, ...]:
     fields: tuple[Any, ...] = _FIELDS[type(record)](record)
     return fields
 
@@ -31,7 +32,7 @@ def pack_class(names: NameList) -> dict[str, Any]:
         "rejected": sorted(names.rejected),
         "passed_over": names.passed_over,
         "seeds": names.seeds,
-        "automata": {trigger: _pack_both(each.pruned, each.unpruned) for trigger, each in names.induced.items()},
+        "automata": pack_automata(names.induced),
     }
     if names.decided:
         learned |= {"accepted": sorted(names.accepted), "decided": dict(sorted(names.decided.items()))}
@@ -54,10 +55,7 @@ def unpack_class(
         [_unpack_name(*row) for row in learned["names"]],
         [],
         [replace(SeedReport(*row), evidence=row[-1] and _unpack_name(*row[-1])) for row in learned["seeds"]],
-        {
-            key: Automaton(label, key, _unpack(*both[0]), _unpack(*both[-1]))
-            for key, both in learned["automata"].items()
-        },
+        unpack_automata(label, learned["automata"]),
         grammar.shapes[shape],
         deleted=frozenset(learned["deleted"]),
         passed_over={name: (score, doubt) for name, (score, doubt) in learned.get("passed_over", {}).items()},
@@ -75,6 +73,14 @@ def unpack_class(
         shapes = tuple(grammar.shapes[name] for name in fields["shapes"])
         names = replace(names, boundaries=Boundaries(**fields | words | {"shapes": shapes}))
     return names
+
+
+def pack_automata(automata: Mapping[str, Automaton]) -> dict[str, Any]:
+    return {trigger: _pack_both(each.pruned, each.unpruned) for trigger, each in automata.items()}
+
+
+def unpack_automata(label: str, packed: Mapping[str, Any]) -> dict[str, Automaton]:
+    return {key: Automaton(label, key, _unpack(*both[0]), _unpack(*both[-1])) for key, both in packed.items()}
 
 
 def _unpack_name(

@@ -8,6 +8,7 @@ from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.drawing import DEFAULT_MAX_ARCS, FORMATS, MOST_ARCS, render, to_dot
 from fstpattern.automata.pattern_files import PatternFile
 from fstpattern.errors import InputError, some_of
+from fstpattern.graph.pairs.results import PairLists
 from fstpattern.lists.settings import check_range
 from fstpattern.storage.atomic import new_file
 from fstpattern.text.locations import StrPath
@@ -24,15 +25,15 @@ def draw(
 ) -> str:
     """Draw an automaton to an `.svg`, `.png`, `.pdf` or `.dot` file, and return the picture's title.
 
-    In a run, `label` and `trigger` choose the automaton; by default it is the first class's best.
-    In a pattern file, `label` chooses the class.
+    In a run or a bootstrapped model, `label` and `trigger` choose the automaton; by default it is the first class's
+    best. In a pattern file, `label` chooses the class.
     """
     path = Path(output)
     if (format := path.suffix.lower()[1:]) not in FORMATS:
         raise InputError(f"{path}: the name must end in one of {some_of(f'.{known}' for known in FORMATS)}.")
     check_range("max_arcs", max_arcs, 1, MOST_ARCS)
     opened = open_patterns(source)
-    if isinstance(opened, Run):
+    if isinstance(opened, Run | PairLists):
         opened = Bare.of(_choose(opened, label, trigger))
     elif isinstance(opened, PatternFile):
         opened = _choose_written(opened, label, trigger)
@@ -57,7 +58,7 @@ def _choose_written(file: PatternFile, label: str | None, trigger: str | None) -
     return Bare(classes[label].fst, f"{label}: {file.path.name}", label)
 
 
-def _choose(run: Run, label: str | None, trigger: str | None) -> Automaton:
+def _choose(run: Run | PairLists, label: str | None, trigger: str | None) -> Automaton:
     automata = [item for each in ([run[label]] if label else run.values()) for item in each.automata.items()]
     for word, automaton in automata:
         if trigger in (None, word):

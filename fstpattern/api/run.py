@@ -12,7 +12,7 @@ from fstpattern.api.run_folder import read_run, write_run
 from fstpattern.automata.brackets import Bracketer
 from fstpattern.automata.grammar_files import Grammar
 from fstpattern.automata.scanner import Scanner
-from fstpattern.errors import InputError, some_of
+from fstpattern.errors import UnknownLabel, some_of
 from fstpattern.lists.deciding import with_decisions
 from fstpattern.lists.decisions import Decision, Decisions
 from fstpattern.lists.display import TABLES, run_html
@@ -23,10 +23,6 @@ from fstpattern.text.word_filter import WordFilter
 
 if TYPE_CHECKING:
     import pandas
-
-
-class UnknownClass(InputError, KeyError):
-    __str__ = InputError.__str__  # KeyError would put quotes around the message.
 
 
 class Run(Mapping[str, NameList]):
@@ -51,7 +47,7 @@ class Run(Mapping[str, NameList]):
 
     def __getitem__(self, label: str) -> NameList:
         if label not in self._lists:
-            raise UnknownClass(f'No class is called "{label}". The run has: {some_of(self, 20)}.')
+            raise UnknownLabel(f'No class is called "{label}". The run has: {some_of(self, 20)}.')
         return self._lists[label]
 
     def __iter__(self) -> Iterator[str]:

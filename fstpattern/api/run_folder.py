@@ -1,7 +1,7 @@
 """A run on disk. docs/files.md describes the folder."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ from fstpattern.report.run_page import write_run_page
 from fstpattern.storage.atomic import new_file, new_folder
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import RUN, Manifest, checksum_of_file, checksums_below
-from fstpattern.storage.tables import read_own_table, write_table
+from fstpattern.storage.tables import read_own_table, save_table
 from fstpattern.text.word_filter import WordFilter
 from fstpattern.text.words import fold
 
@@ -52,7 +52,7 @@ def write_run(
             (draft / part).mkdir()
         for each in lists:
             _write_class(draft, stems[each.label], each)
-        _write_tsv(draft / SEEDS, _SEED_COLUMNS, (_seed_row(c.label, s) for c in lists for s in c.seeds))
+        save_table(draft / SEEDS, _SEED_COLUMNS, (_seed_row(c.label, s) for c in lists for s in c.seeds))
         write_run_page(draft / _PAGE, lists, settings)
         (draft / _GRAMMAR).write_bytes(grammar.source.encode())
         (draft / _WORDS).write_bytes(words.bits)
@@ -95,8 +95,8 @@ def refresh_page(folder: Path, lists: Sequence[NameList], settings: Mapping[str,
 
 def _write_class(folder: Path, stem: str, names: NameList) -> None:
     rows = ((name.name, name.score, name.count, next(iter(name.patterns), ""), name.variant_of) for name in names.names)
-    _write_tsv(folder / f"lists/{stem}.tsv", ("name", "score", "count", "best_pattern", "variant_of"), rows)
-    _write_tsv(folder / f"patterns/{stem}.tsv", Pattern.__match_args__, map(fields_of, names.patterns))
+    save_table(folder / f"lists/{stem}.tsv", ("name", "score", "count", "best_pattern", "variant_of"), rows)
+    save_table(folder / f"patterns/{stem}.tsv", Pattern.__match_args__, map(fields_of, names.patterns))
     write_fst(names.fst, folder / f"automata/{stem}.fst")
     learned = json.dumps(pack_class(names), default=fields_of, check_circular=False)
     (folder / f"learned/{stem}.json").write_text(learned, "ascii")
@@ -150,11 +150,6 @@ def _number(cell: str, default: float, path: Path, line: int) -> float:
         return int(number) if number == int(number) else number
     except (ValueError, OverflowError):
         raise InputError(f'{path}, line {line}: "{cell}" is not a number such as 3 or 0.5.') from None
-
-
-def _write_tsv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        write_table(file, header, rows)
 
 
 def _seed_row(label: str, seed: SeedReport) -> tuple[object, ...]:

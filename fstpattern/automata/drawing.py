@@ -9,8 +9,9 @@ import pynini
 
 from fstpattern.automata.arcs import Arc, Listing, build_fst, list_arcs
 from fstpattern.automata.pruning import arc_posteriors, check_converges
+from fstpattern.automata.slots import Slot
 from fstpattern.automata.strongest import strongest_arcs
-from fstpattern.automata.symbols import EPSILON, SLOT, symbol_table
+from fstpattern.automata.symbols import EPSILON, RESERVED, SLOT, symbol_table
 from fstpattern.errors import InputError, counted
 
 FORMATS = ("svg", "png", "pdf", "dot")
@@ -97,9 +98,10 @@ def _dot_source(listing: Listing, edges: Sequence[tuple[Arc, float, bool]], capt
     drawn = {listing.start, *(state for arc, _, _ in edges for state in arc[:2])}
     lines += [f"{state} [shape=doublecircle, width=0.14]" for state in sorted(drawn & listing.finals.keys())]
     for arc, strength, is_removed in edges:
-        ink, text = (_PRUNED_INK, _PRUNED_TEXT) if is_removed else [_SLOT_INK if arc.input == SLOT else _INK] * 2
+        is_slot = arc.input == SLOT or bool(Slot.of(arc.input) and arc.input not in RESERVED)
+        ink, text = (_PRUNED_INK, _PRUNED_TEXT) if is_removed else [_SLOT_INK if is_slot else _INK] * 2
         # A comma is easy to miss beside a line.
-        is_bold = not is_removed and (arc.input == SLOT or not any(map(str.isalnum, arc.input)))
+        is_bold = not is_removed and (is_slot or not any(map(str.isalnum, arc.input)))
         style = ", style=dashed" * is_removed + ', fontname="Helvetica-Bold", fontsize=15' * is_bold
         lines.append(
             f"{arc.source} -> {arc.target} [label={quoted(f' {_label(arc)} ')}, "

@@ -12,6 +12,7 @@ import pynini
 from fstpattern.automata.arcs import list_arcs, slot_counts, unite
 from fstpattern.automata.built_in import built_in_files
 from fstpattern.automata.pattern_lines import CLASS_NAME, LineCompiler
+from fstpattern.automata.slots import ANY_WORD, NUMBER, Slot, arguments_of
 from fstpattern.automata.symbols import SLOT
 from fstpattern.automata.word_lists import LIST_SUFFIXES, WordList, read_word_list
 from fstpattern.automata.written import WrittenAcceptor
@@ -42,17 +43,26 @@ class PatternFile:
     heading_lines: Mapping[str, int]
     symbols: pynini.SymbolTable
     lists: Mapping[str, WordList]
+    has_two_slots: bool
+
+    def check_one_slot(self) -> None:
+        if self.has_two_slots:
+            raise InputError(f"{self.path}: these patterns relate two names. Give them to relations bootstrap.")
 
     def acceptor(self, label: str) -> WrittenAcceptor | None:
         """For `Scanner(acceptor, shape)`: the patterns under this class's heading, and those under none."""
+        self.check_one_slot()
         return self._unite([*self.sections.get(None, ()), *self.sections.get(label, ())])
 
-    def classes(self) -> dict[str, WrittenAcceptor]:
+    def lines(self) -> dict[str, list[pynini.Fst]]:
         """The file on its own, where patterns under no heading belong to the class that is the file's stem."""
         lines: dict[str, list[pynini.Fst]] = {}
         for heading, fsts in self.sections.items():
             lines.setdefault(heading or fold(self.path.stem), []).extend(fsts)
-        return {label: acceptor for label in sorted(lines) if (acceptor := self._unite(lines[label]))}
+        return lines
+
+    def classes(self) -> dict[str, WrittenAcceptor]:
+        return {label: acceptor for label, fsts in sorted(self.lines().items()) if (acceptor := self._unite(fsts))}
 
     def check_headings(self, labels: Collection[str]) -> None:
         for heading, line in self.heading_lines.items():
@@ -81,7 +91,7 @@ def _read(path: Path, encoding: str) -> PatternFile:
     sections: dict[str | None, list[pynini.Fst]] = {}
     heading_lines: dict[str, int] = {}
     lists: dict[str, WordList] = {}
-    label, arcs = None, 0
+    label, arcs, kinds = None, 0, set()
     for number, typed in enumerate(read_text(path, encoding).split("\n"), 1):
         place, typed = f"{path}, line {number}", _COMMENT.sub("", typed).strip()
         if not (line := fold(typed)) or _TABLE_HEADER.match(typed):
@@ -90,7 +100,10 @@ def _read(path: Path, encoding: str) -> PatternFile:
             label = heading[1]
             heading_lines.setdefault(label, number)
         elif not (definition := _DEFINITION.fullmatch(line)):
-            fst = _pattern(typed, compiler, place)
+            fst, has_two_slots = _pattern(typed, compiler, place)
+            kinds.add(has_two_slots)
+            if len(kinds) > 1:
+                raise InputError(f"{place}: patterns with {SLOT} and those with two slots need a file each.")
             sections.setdefault(label, []).append(fst)
             if (arcs := arcs + sum(map(fst.num_arcs, fst.states()))) > MOST_ARCS:
                 raise InputError(f"{place}: the file needs over {MOST_ARCS:,} arcs. Put long lists in list files.")
@@ -100,7 +113,7 @@ def _read(path: Path, encoding: str) -> PatternFile:
             compiler.define(definition[1], definition[2], place)
     if not sections:
         raise InputError(f'{path}: holds no patterns. Write one on each line, such as "analyst at {SLOT} ."')
-    return PatternFile(path, sections, heading_lines, compiler.symbols, lists)
+    return PatternFile(path, sections, heading_lines, compiler.symbols, lists, kinds.pop())
 
 
 def _list_file(folder: Path, typed: str, place: str) -> Path | None:
@@ -117,11 +130,24 @@ def _list_file(folder: Path, typed: str, place: str) -> Path | None:
     return file
 
 
-def _pattern(typed: str, compiler: LineCompiler, place: str) -> pynini.Fst:
+def _pattern(typed: str, compiler: LineCompiler, place: str) -> tuple[pynini.Fst, bool]:
+    """Also tells whether it has two slots."""
     line, weight = _without_weight(typed, place)
     fst = compiler.compile(line, place)
     listing = list_arcs(fst.copy().set_input_symbols(compiler.symbols))
-    slots = slot_counts(listing)
+    for state in listing.finals:
+        fst.set_final(state, -math.log(weight))
+    of_pairs = sorted(symbol for symbol in listing.symbols if Slot.of(symbol) or symbol in (ANY_WORD, NUMBER))
+    if of_pairs and SLOT in listing.symbols:
+        raise InputError(f"{place}: {of_pairs[0]} is unknown beside {SLOT}. To match this text, put it in quotes.")
+    if of_pairs:
+        arguments_of(listing, place)
+    else:
+        _check_one_slot(slot_counts(listing), place)
+    return fst, bool(of_pairs)
+
+
+def _check_one_slot(slots: set[int], place: str) -> None:
     if 2 in slots:
         raise InputError(f"{place}: a match could have {SLOT} twice. Write a pattern for each name.")
     if slots == {0}:
@@ -131,9 +157,6 @@ def _pattern(typed: str, compiler: LineCompiler, place: str) -> pynini.Fst:
             f"{place}: a match could have no {SLOT}. Put brackets around alternatives, as in (at | with) {SLOT}, "
             'and quotes around a "?" or "*" to match.'
         )
-    for state in listing.finals:
-        fst.set_final(state, -math.log(weight))
-    return fst
 
 
 def _without_weight(typed: str, place: str) -> tuple[str, float]:

@@ -8,6 +8,7 @@ import pynini
 
 from fstpattern.automata.arcs import paths_fst
 from fstpattern.automata.expressions import Expression
+from fstpattern.automata.slots import ANY_WORD, NUMBER, Slot
 from fstpattern.automata.symbols import SLOT, symbol_table
 from fstpattern.errors import InputError, some_of
 from fstpattern.text.tokenized import split_phrases
@@ -17,7 +18,7 @@ MOST_ITEMS = 2_000
 MOST_STATES = 5_000
 CLASS_NAME = r"@[^\W\d]\w*"
 
-_ANGLED = r"</?\w+>"
+_ANGLED = r"</?\w[\w-]*(?::\w+)?>"
 _QUOTED = rf'"(?!\s)(?:(?!{SLOT})[^"])+(?<!\s)"'
 _ITEM = re.compile(
     rf"""(?P<quoted>{_QUOTED}) | \\(?P<escaped>\S) | (?P<named>{_ANGLED}|{CLASS_NAME}) | (?P<mark>[()|?*+])
@@ -85,8 +86,12 @@ class LineCompiler:
                 f'{place}: the word class {item} is unknown. Define it above, as "{item} = a | b" '
                 f'or "{item} = list.txt". Defined so far: {known}.'
             )
+        if (slot := Slot.of(item)) or item in (ANY_WORD, NUMBER):
+            return self._symbol(slot.symbol if slot else item).fst
         if item[0] == "<":
-            raise InputError(f"{place}: {item} is unknown. The slot is {SLOT}. To match this text, put it in quotes.")
+            raise InputError(
+                f"{place}: {item} is unknown. Slots are {SLOT}, <city> and <city:2>. To match it, put it in quotes."
+            )
         fst = self._acceptor([()])
         for typed in item.removeprefix(_LITERAL).split():
             if typed not in self._words:

@@ -8,13 +8,14 @@ from typer import Argument, Exit, Option, Typer, echo
 
 import fstpattern
 from fstpattern.cli import extract, labelled, relations, review, tagger
-from fstpattern.cli.options import Encoding, IdField, Jobs, RunArgument, TextArgument, TextField, paper_option
+from fstpattern.cli.options import Encoding, IdField, Jobs, RunOrModel, TextArgument, TextField, paper_option
+from fstpattern.cli.pair_printing import print_pair_explanations
 from fstpattern.cli.printing import print_absence, print_explanations, print_lists, print_tagged
 from fstpattern.cli.terminal import one_line, progress_bar
 from fstpattern.errors import counted
 from fstpattern.lists.settings import Settings
 from fstpattern.storage.atomic import check_replaceable
-from fstpattern.storage.manifest import RUN
+from fstpattern.storage.manifest import RELATION_MODEL, RUN
 from fstpattern.text.locations import Location
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -152,8 +153,15 @@ def expand(
 
 
 @app.command(epilog='Example: fstpattern explain run "New Zealand"')
-def explain(run: RunArgument, name: Annotated[str, Argument(metavar="NAME", help="Any name, listed or not.")]) -> None:
-    """Show the patterns and sentences behind a name, or why it is not listed."""
+def explain(
+    run: RunOrModel,
+    name: Annotated[str, Argument(metavar="NAME", help="Any name, listed or not.")],
+    other: Annotated[str | None, Argument(metavar="[OTHER]", help="In a model, the pair's other name.")] = None,
+) -> None:
+    """Show the patterns and sentences behind a name or a pair, or why it is not listed."""
+    if other is not None or RELATION_MODEL.is_at(run):
+        print_pair_explanations(fstpattern.explain_pairs(run, name, other))
+        return
     try:
         print_explanations(fstpattern.explain(run, name))
     except fstpattern.NotListed as absence:
@@ -203,7 +211,7 @@ def apply(
 def draw(
     source: Annotated[Path, Argument(metavar=_SOURCE, help=_SOURCE_HELP)],
     output: Annotated[Path, Option("--output", "-o", help="An .svg, .png, .pdf or .dot file.")],
-    label: Annotated[str | None, Option("--class", help="The class.", show_default="the first")] = None,
+    label: Annotated[str | None, Option("--class", help="The class or relation.", show_default="the first")] = None,
     trigger: Annotated[str | None, Option(help="The trigger.", show_default="the best")] = None,
     show_pruned: Annotated[bool, Option("--show-pruned", help="Grey in what pruning removed.")] = False,
     max_arcs: Annotated[int, Option(help="Show this many of the strongest arcs.")] = 30,
@@ -215,7 +223,7 @@ def draw(
 
 @app.command(epilog="Example: fstpattern export run --format att -o automata/")
 def export(
-    run: RunArgument,
+    run: RunOrModel,
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
     format: Annotated[str, Option(help="fst, att, far, brackets (one transducer for each class), or spacy.")] = "fst",
 ) -> None:

@@ -8,9 +8,19 @@ from typing import Annotated
 from typer import Option, Typer, echo, style
 
 import fstpattern
-from fstpattern.cli.options import Encoding, IdField, Jobs, NameLists, TaggerModel, TextArgument, TextField
+from fstpattern.cli.options import (
+    Encoding,
+    IdField,
+    Jobs,
+    LabelMap,
+    NameLists,
+    TaggerModel,
+    TextArgument,
+    TextField,
+    label_map,
+)
 from fstpattern.cli.terminal import one_line, progress_bar
-from fstpattern.errors import InputError, counted
+from fstpattern.errors import counted
 from fstpattern.text.locations import Location
 
 app = Typer()
@@ -25,10 +35,7 @@ def extract(
     output: Annotated[Path, Option("--output", "-o", help="The folder for the graph and its report.")],
     tagger: TaggerModel = None,
     lists: NameLists = None,
-    map: Annotated[
-        list[str] | None,
-        Option(metavar="LABEL=TYPE", help="The schema's type for a label; LABEL= leaves it out. Repeat it for more."),
-    ] = None,
+    map: LabelMap = None,
     aliases: Annotated[Path | None, Option(help="A table with the columns name and alias.")] = None,
     text_field: TextField = None,
     id_field: IdField = None,
@@ -38,7 +45,7 @@ def extract(
     """Find the names and relations in a text, and merge them into a graph."""
     with progress_bar() as progress:
         graph = fstpattern.extract(
-            [Location(each) for each in text], relations=relations, tagger=tagger, lists=lists, map=_pairs(map or []),
+            [Location(each) for each in text], relations=relations, tagger=tagger, lists=lists, map=label_map(map),
             aliases=aliases, output=output, text_field=text_field, id_field=id_field, encoding=encoding, jobs=jobs,
             progress=progress,
         )  # fmt: skip
@@ -49,15 +56,3 @@ def extract(
             echo(f"  {edge.confidence:.2f}  {names}  ({counted(edge.count, 'time')})")
     found = f"{counted(len(graph.nodes), 'node')} and {counted(len(graph.edges), 'edge')}"
     echo(f"Saved {found} in {output}. Open {output / 'report.html'}.")
-
-
-def _pairs(given: list[str]) -> dict[str, str]:
-    """An option may be repeated, or hold several pairs with commas between them."""
-    pairs: dict[str, str] = {}
-    for pair in filter(str.strip, (pair for each in given for pair in each.split(","))):
-        label, sign, type_ = (part.strip() for part in pair.partition("="))
-        if not sign:
-            raise InputError(f'--map takes LABEL=TYPE, such as PER=person, and not "{pair}".')
-        if pairs.setdefault(label, type_) != type_:
-            raise InputError(f'--map gives "{label}" two types: "{pairs[label]}" and "{type_}". Keep one.')
-    return pairs

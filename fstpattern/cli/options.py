@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from fstpattern.errors import InputError
 from fstpattern.lists.settings import Settings
 
 _READING = "Reading text"
@@ -20,6 +21,9 @@ LabelledArgument = Annotated[
     ),
 ]
 RunArgument = Annotated[Path, Argument(metavar="RUN", help="A folder that expand wrote.")]
+RunOrModel = Annotated[
+    Path, Argument(metavar="RUN_OR_MODEL", help="A folder that expand or relations bootstrap wrote.")
+]
 TextField = Annotated[
     str | None,
     Option(help="The column or JSON field that holds the text.", show_default="text", rich_help_panel=_READING),
@@ -40,6 +44,10 @@ Column = Annotated[
 Lists = Annotated[Path | None, Option(help="A run, or lists of names: a folder of <class>.txt, one file, or a table.")]
 TaggerModel = Annotated[Path | None, Option("--tagger", metavar="MODEL", help="A tagger that finds the names.")]
 NameLists = Annotated[Path | None, Option("--lists", help="Or a run, or lists of names, to look them up in.")]
+LabelMap = Annotated[
+    list[str] | None,
+    Option("--map", metavar="LABEL=TYPE", help="The type for a label; LABEL= leaves it out. Repeat it for more."),
+]
 Corpus = Annotated[str | None, Option(help="An index, or other unlabelled text, to learn word classes from.")]
 Jobs = Annotated[int | None, Option("--jobs", "-j", help="Threads to use.", show_default="all cores")]
 
@@ -47,3 +55,15 @@ Jobs = Annotated[int | None, Option("--jobs", "-j", help="Threads to use.", show
 def paper_option(setting: str, help: str) -> Any:
     panel = "The published method (any of these selects it)"
     return Option(help=help, show_default=str(getattr(Settings, setting)), rich_help_panel=panel)
+
+
+def label_map(given: list[str] | None) -> dict[str, str]:
+    """An option may be repeated, or hold several pairs with commas between them."""
+    pairs: dict[str, str] = {}
+    for pair in filter(str.strip, (pair for each in given or () for pair in each.split(","))):
+        label, sign, type_ = (part.strip() for part in pair.partition("="))
+        if not sign:
+            raise InputError(f'--map takes LABEL=TYPE, such as PER=person, and not "{pair}".')
+        if pairs.setdefault(label, type_) != type_:
+            raise InputError(f'--map gives "{label}" two types: "{pairs[label]}" and "{type_}". Keep one.')
+    return pairs

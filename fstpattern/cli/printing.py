@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from fstpattern.cli.terminal import one_line
 from fstpattern.errors import counted, some_of
 
 if TYPE_CHECKING:
-    from fstpattern import Document, Example, Explanation, Grounds, NotListed, Run
+    from fstpattern import Document, Example, Explanation, Grounds, NotListed, Run, Span
 
 _PATTERNS_SHOWN = 15
 _SEEDS_SHOWN = 3
@@ -45,13 +45,17 @@ def print_tagged(documents: Iterable[Document], run: Run) -> None:
     listed |= {seed.name for each in run.values() for seed in each.seeds}
     unlisted: list[str] = []
     for document in documents:
-        line, done = "", 0
-        for span in document.spans:
-            line += one_line(document.text[done : span.start]) + style(f"[{one_line(span.text)}]", bold=True)
-            line, done = line + style(f"({one_line(span.label)})", dim=True), span.end
-        echo(f"  {line}{one_line(document.text[done:])}")
+        echo(f"  {with_spans(document.text, document.spans)}")
         unlisted += (span.text for span in document.spans if span.text not in listed)
     echo(f"  In no list: {one_line(some_of(unlisted, 10))}.\n" if unlisted else "")
+
+
+def with_spans(text: str, spans: Iterable[Span]) -> str:
+    line, done = "", 0
+    for span in spans:
+        line += one_line(text[done : span.start]) + style(f"[{one_line(span.text)}]", bold=True)
+        line, done = line + style(f"({one_line(span.label)})", dim=True), span.end
+    return line + one_line(text[done:])
 
 
 def print_explanations(explanations: Sequence[Explanation]) -> None:
@@ -65,16 +69,20 @@ def print_explanations(explanations: Sequence[Explanation]) -> None:
             echo(f"  Another spelling of {one_line(name.variant_of)}.")
         if name.grounds:
             _print_grounds(name.grounds)
-        if name.patterns:
-            echo(style("\n  weight  mentions  pattern", dim=True))
-        for pattern, count in list(name.patterns.items())[:_PATTERNS_SHOWN]:
-            echo(f"  {scores.get(pattern, 0):>6g}  {count:>8,}  {one_line(pattern)}")
-        if len(name.patterns) > _PATTERNS_SHOWN:
-            echo(f"  and {len(name.patterns) - _PATTERNS_SHOWN:,} more")
+        print_patterns(name.patterns, scores)
         for example in name.examples:
             source = f"{example.document}, characters {example.start}-{example.end}: {example.pattern}"
             echo(f"\n  {highlighted(example)}")
             echo(style(f"    {one_line(source)}", dim=True))
+
+
+def print_patterns(counts: Mapping[str, int], scores: Mapping[str, float]) -> None:
+    if counts:
+        echo(style("\n  weight  mentions  pattern", dim=True))
+    for pattern, count in list(counts.items())[:_PATTERNS_SHOWN]:
+        echo(f"  {scores.get(pattern, 0):>6g}  {count:>8,}  {one_line(pattern)}")
+    if len(counts) > _PATTERNS_SHOWN:
+        echo(f"  and {len(counts) - _PATTERNS_SHOWN:,} more")
 
 
 def highlighted(example: Example) -> str:

@@ -7,12 +7,28 @@ from typer import Argument, Option, Typer, echo
 
 import fstpattern
 from er.settings import METHODS, TIME_LIMIT, Folding, Settings
-from fstpattern.cli.options import Column, Corpus, Encoding, LabelledArgument, Lists
+from fstpattern.cli.options import (
+    Column,
+    Corpus,
+    Encoding,
+    IdField,
+    Jobs,
+    LabelledArgument,
+    LabelMap,
+    Lists,
+    NameLists,
+    TaggerModel,
+    TextArgument,
+    TextField,
+    label_map,
+)
+from fstpattern.cli.pair_printing import print_pair_lists
 from fstpattern.cli.relation_tables import print_by_label, print_summary
 from fstpattern.cli.terminal import one_line, progress_bar
 from fstpattern.errors import counted, some_of
 from fstpattern.storage.atomic import check_replaceable
 from fstpattern.storage.manifest import RELATION_MODEL
+from fstpattern.text.locations import Location
 
 app = Typer(no_args_is_help=True, help="Decide the types of entities and the relations between them together.")
 
@@ -62,20 +78,62 @@ def train(
     echo(f"Saved the model in {output}.")
 
 
+@app.command(epilog="Example: fstpattern relations bootstrap news.index --lists run --pairs pairs.tsv -o model")
+def bootstrap(
+    text: TextArgument,
+    output: Annotated[Path, Option("--output", "-o", help="The model folder, which also gets the pairs and patterns.")],
+    tagger: TaggerModel = None,
+    lists: NameLists = None,
+    pairs: Annotated[Path | None, Option(help="A table of relation, first name and second name.")] = None,
+    patterns: Annotated[
+        list[str] | None,
+        Option(
+            metavar="FILE",
+            help="Patterns with two slots, or works-for, based-in, located-in or acquired. Repeat it for more.",
+        ),
+    ] = None,
+    schema: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A schema file, for types and limits.", show_default="read off the pairs"),
+    ] = None,
+    map: LabelMap = None,
+    corpus: Corpus = None,
+    top: Annotated[
+        int | None, Option(help="List this many pairs of each relation.", show_default="all likely ones")
+    ] = None,
+    text_field: TextField = None,
+    id_field: IdField = None,
+    encoding: Encoding = "utf-8",
+    jobs: Jobs = None,
+) -> None:
+    """Learn relations from a few example pairs or written patterns, with no labelled sentences."""
+    check_replaceable(output, RELATION_MODEL)
+    with progress_bar() as progress:
+        model = fstpattern.RelationModel.bootstrap(
+            [Location(each) for each in text], tagger=tagger, lists=lists, pairs=pairs, patterns=patterns or (),
+            schema=schema, map=label_map(map), corpus=corpus, top=top, text_field=text_field, id_field=id_field,
+            encoding=encoding, jobs=jobs, progress=progress,
+        )  # fmt: skip
+    model.save(output)
+    print_pair_lists(model)
+    echo(f"Saved the model in {output}. Its report is {output / 'report.html'}.")
+
+
 @app.command(epilog="Example: fstpattern relations predict model test.json -o predicted.json")
 def predict(
     model: Annotated[Path, Argument(metavar="MODEL", help="A folder that relations train wrote.")],
     labelled: Annotated[list[str], Argument(metavar="INPUT", help="Spans, in any format that convert reads.")],
     output: Annotated[str, Option("--output", "-o", help="SpERT (.json), .jsonl, or a folder for brat.")] = "-",
+    keep_types: Annotated[bool, Option("--keep-types", help="Take the spans' labels as given.")] = False,
     time_limit: Annotated[float, Option(help="Seconds for the solver, for each group of entities.")] = TIME_LIMIT,
     column: Column = None,
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Give each span a type, and find the relations. Any types and relations in the input are ignored."""
+    """Give each span a type, and find the relations. The input's own are ignored."""
     loaded = fstpattern.RelationModel.load(model)
     with progress_bar() as progress:
         documents = loaded.annotate(
-            labelled, time_limit=time_limit, column=column, encoding=encoding, progress=progress
+            labelled, keep_types=keep_types, time_limit=time_limit, column=column, encoding=encoding, progress=progress
         )
         written = fstpattern.write_labelled(documents, output)
     if output != "-":

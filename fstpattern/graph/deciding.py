@@ -9,6 +9,7 @@ from er.model import Model
 from fstpattern.graph.finders import Finder
 from fstpattern.kernels import Array, no_collecting
 from fstpattern.tagger.matches import Stretches
+from fstpattern.tagger.model import Found
 from fstpattern.tagger.streaming import Labelled, Pieces, Stated, Tagged, documents_of
 from fstpattern.text.keys import number_keys
 from fstpattern.text.tokenized import positions_in
@@ -31,10 +32,7 @@ class Decider:
     def decide(self, pieces: Pieces) -> tuple[int, list[Tagged]]:
         """The number of tokens, and each item with its tokens, spans and relations."""
         batch, schema = pieces.as_batch(self.finder.splitting), self.relations.schema
-        names, _, of_labels = self.finder.candidates(batch, DOUBTFUL)
-        of_types = of_labels @ self.types_of_labels
-        is_wanted = of_types.sum(axis=1) >= DOUBTFUL
-        names, of_types = names.only(is_wanted), of_types[is_wanted]
+        names, of_types = typed(self.finder.candidates(batch, DOUBTFUL), self.types_of_labels)
         probabilities = np.column_stack([of_types, (1 - of_types.sum(axis=1)).clip(0)])
         weight = _AGAINST_A_CORPUS if self.relations.knowledge.words else _AGAINST_LABELS_ALONE
         packed = pack(batch.words, batch.tokens, batch.sentence_starts, names)
@@ -46,6 +44,13 @@ class Decider:
         columns = number[found.heads], number[found.tails], found.relations, found.confidences
         stated = Stated(schema.relation_labels, *(column[holds] for column in columns))
         return batch.token_count, documents_of(pieces, batch, labelled, True, stated)
+
+
+def typed(found: Found, types_of_labels: Array) -> tuple[Stretches, Array]:
+    """The names that may have one of the schema's types, and their chance of each."""
+    of_types = found.probabilities @ types_of_labels
+    is_wanted = of_types.sum(axis=1) >= DOUBTFUL
+    return found.names.only(is_wanted), of_types[is_wanted]
 
 
 def pack(words: WordTable, tokens: Array, sentence_starts: Array, names: Stretches) -> Packed:

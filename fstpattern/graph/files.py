@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from fstpattern.formats.records import to_json
 from fstpattern.graph.results import Edge, Evidence, Node
-from fstpattern.storage.tables import write_table
+from fstpattern.storage.tables import save_table
 
 NODE_FIELDS = {"label": "string", "type": "string", "count": "int", "spellings": "string"}
 EDGE_FIELDS = {
@@ -39,11 +39,9 @@ def write_files(folder: Path, nodes: Sequence[Node], edges: Sequence[Edge], symm
         file.writelines(f"{to_json(node._asdict())}\n" for node in nodes)
     with _opened(folder / "edges.jsonl") as file:
         file.writelines(f"{to_json(_edge_record(edge))}\n" for edge in edges)
-    with _opened(folder / "nodes.csv") as file:
-        write_table(file, ("id", *NODE_FIELDS), (_cells(node.id, *node_fields(node)) for node in nodes), ",")
-    with _opened(folder / "edges.csv") as file:
-        header = ("source", "target", "type", "kind", "head", "tail", *EDGE_FIELDS)
-        write_table(file, header, (_edge_row(edge, edge.relation in symmetric) for edge in edges), ",")
+    save_table(folder / "nodes.csv", ("id", *NODE_FIELDS), (_cells(node.id, *node_fields(node)) for node in nodes), ",")
+    rows = (_edge_row(edge, edge.relation in symmetric) for edge in edges)
+    save_table(folder / "edges.csv", ("source", "target", "type", "kind", "head", "tail", *EDGE_FIELDS), rows, ",")
     with _opened(folder / "graph.graphml") as file:
         file.writelines(_graphml(nodes, edges))
 

@@ -29,12 +29,21 @@ def types_of_labels(labels: Sequence[str], schema: Schema, given: Mapping[str, s
             raise InputError(f'--map: the schema has no type "{target}". It has: {some_of(schema.entities, 20)}.')
         else:
             missing.append(label)
-    taken = [name for name, column in zip(schema.entities, matrix.T, strict=True) if column.any()]
     if missing:
-        raise InputError(_advice(missing, schema, [name for name in schema.entities if name not in taken]))
+        raise InputError(
+            _advice(missing, schema, [name for name in schema.entities if name not in _taken(schema, matrix)])
+        )
+    return matrix
+
+
+def warn_of_idle_relations(schema: Schema, types_of_labels: Array) -> None:
+    taken = _taken(schema, types_of_labels)
     if idle := [each.name for each in schema.relations if not any(set(pair) <= set(taken) for pair in each.allowed)]:
         warn(f"No names have the types for {some_of(idle)}, so none will be found. They have: {some_of(taken, 20)}.")
-    return matrix
+
+
+def _taken(schema: Schema, matrix: Array) -> list[str]:
+    return [name for name, column in zip(schema.entities, matrix.T, strict=True) if column.any()]
 
 
 def _advice(missing: Sequence[str], schema: Schema, free: list[str]) -> str:
@@ -47,6 +56,6 @@ def _advice(missing: Sequence[str], schema: Schema, free: list[str]) -> str:
         likeness[row] = likeness[:, column] = -1
     flags = " ".join(f"--map {shlex.quote(f'{label}={guess}')}" for label, guess in list(guesses.items())[:8])
     return (
-        f"The relation model has no type {some_of(missing)}. Its types are: {some_of(schema.entities, 20)}. "
+        f"The schema has no type {some_of(missing)}. Its types are: {some_of(schema.entities, 20)}. "
         f"Say which is which, such as with {flags} (a label with nothing after the = is left out)."
     )

@@ -36,6 +36,13 @@ def forms_of(name: str) -> Forms:
     return Forms(whole, tuple(parts), tuple(initials))
 
 
+@cache
+def legal_forms() -> list[str]:
+    """As they are written after a name."""
+    words = [word for word in _name_parts()["endings"] if word.isalpha()]
+    return [case(word) + period for word in words for case in (str.title, str.upper) for period in ("", ".")]
+
+
 def _essential(name: str) -> list[str]:
     known, tail = _name_parts(), _TAIL.search(name, 1)
     words = _WORD.findall(name[: tail.start()] if tail and tail[0] in known["endings"] else name)

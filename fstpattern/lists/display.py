@@ -9,7 +9,7 @@ from er.frames import Table
 from fstpattern.errors import counted
 
 if TYPE_CHECKING:
-    from fstpattern.lists.results import Name, NameList
+    from fstpattern.lists.results import Name, NameList, Pattern
 
 _NAMES_SHOWN, _CLASSES_SHOWN, _NAMES_IN_LINE = 15, 30, 8
 _EACH_SIDE = 35
@@ -24,8 +24,8 @@ def _names(names: "NameList") -> Table:
     return Table(("name", "score", "count", "best_pattern", "variant_of", "accepted"), rows)
 
 
-def _patterns(names: "NameList") -> Table:
-    return Table(_PATTERN_COLUMNS, map(attrgetter(*_PATTERN_COLUMNS), names.patterns))
+def pattern_table(patterns: Sequence["Pattern"]) -> Table:
+    return Table(_PATTERN_COLUMNS, map(attrgetter(*_PATTERN_COLUMNS), patterns))
 
 
 def _seeds(names: "NameList") -> Table:
@@ -45,7 +45,12 @@ def _examples(names: "NameList") -> Table:
     return Table(("name", "document", "start", "end", "pattern", "sentence"), rows)
 
 
-TABLES = {"names": _names, "patterns": _patterns, "seeds": _seeds, "examples": _examples}
+TABLES = {
+    "names": _names,
+    "patterns": lambda names: pattern_table(names.patterns),
+    "seeds": _seeds,
+    "examples": _examples,
+}
 
 
 def list_html(names: "NameList") -> str:

@@ -13,13 +13,18 @@ from typing import TextIO
 from fstpattern.errors import InputError, some_of
 from fstpattern.storage.decoding import check_not_binary, read_text
 
-_DELIMITERS = "\t,;|"
+DELIMITERS = "\t,;|"
 _MOST_TITLE_LINES = 30
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
 
 
 def read_table(
-    lines: Iterable[str], name: str, columns: Sequence[str], optional: Sequence[str] = (), advice: str = ""
+    lines: Iterable[str],
+    name: str,
+    columns: Sequence[str],
+    optional: Sequence[str] = (),
+    advice: str = "",
+    first_line: int = 1,
 ) -> Iterator[tuple[int, list[str]]]:
     """Yield each row's line number and its cells under `columns`, then under `optional`.
 
@@ -28,6 +33,7 @@ def read_table(
     csv.field_size_limit(sys.maxsize)  # A cell may hold a whole document.
     lines = iter(lines)
     header_line, delimiter, is_spaced, header = _find_header(lines, name, columns, advice)
+    header_line += first_line - 1
     wanted = [_column_key(column) for column in (*columns, *optional)]
     for column in wanted:
         if header.count(column) > 1:
@@ -48,6 +54,11 @@ def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[obj
     writer.writerow(header)
     for row in rows:
         writer.writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row)
+
+
+def save_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]], delimiter: str = "\t") -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        write_table(file, header, rows, delimiter)
 
 
 def read_own_table(
@@ -88,7 +99,7 @@ def _find_header(
     for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):
         check_not_binary(line, name)
         # With one column no delimiter shows, and a tab is the least likely to occur in its cells.
-        readings = [(next(csv.reader([line], delimiter=d, skipinitialspace=True)), d) for d in _DELIMITERS]
+        readings = [(next(csv.reader([line], delimiter=d, skipinitialspace=True)), d) for d in DELIMITERS]
         for cells, delimiter in sorted(readings, key=lambda reading: -len(reading[0])):
             header = [_column_key(cell) for cell in cells]
             if wanted <= set(header):

@@ -40,6 +40,21 @@ def number_keys(keys: Array) -> tuple[Array, Array]:
     return _fill(keys, slots_for_each=1.1)[1:]
 
 
+def joint_keys(first: Array, second: Array) -> Array:
+    """A key for each two numbers under 2**32."""
+    return np.asarray(first.astype(np.int64) << 32 | second).astype(np.uint64)
+
+
+def numbered(first: Array, second: Array) -> tuple[Array, Array]:
+    """`number_keys`, for two columns."""
+    return number_keys(joint_keys(first, second))
+
+
+def ranks_in(groups: Array) -> Array:
+    """For each of these sorted numbers, how many before it are equal to it."""
+    return np.asarray(np.arange(len(groups)) - np.searchsorted(groups, groups))
+
+
 def key_table(keys: Array) -> KeyTable:
     """A table of the numbers that `number_keys` gives. It is kept sparse, so that a miss is quick."""
     return _fill(keys, slots_for_each=4)[0]

@@ -73,11 +73,15 @@ class Tokenized(Located, WordTable):
 
     def phrases(self, starts: Array, ends: Array) -> tuple[Array, list[Phrase]]:
         """The distinct phrases among these spans of tokens, and which of them each span is."""
-        numbers, firsts = distinct_spans(self.tokens, starts, ends - starts)
-        starts, ends = starts[firsts], ends[firsts]
-        words = [self.words[token] for token in self.tokens[positions_in(starts, ends)].tolist()]
-        bounds = [0, *np.cumsum(ends - starts).tolist()]
-        return numbers, [tuple(words[start:end]) for start, end in pairwise(bounds)]
+        return phrases_in(self.words, self.tokens, starts, ends)
+
+
+def phrases_in(words: Sequence[str], tokens: Array, starts: Array, ends: Array) -> tuple[Array, list[Phrase]]:
+    numbers, firsts = distinct_spans(tokens, starts, ends - starts)
+    starts, ends = starts[firsts], ends[firsts]
+    inside = [words[token] for token in tokens[positions_in(starts, ends)].tolist()]
+    bounds = [0, *np.cumsum(ends - starts).tolist()]
+    return numbers, [tuple(inside[start:end]) for start, end in pairwise(bounds)]
 
 
 def positions_in(starts: Array, ends: Array) -> Array:

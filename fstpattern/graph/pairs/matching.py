@@ -1,0 +1,113 @@
+"""Run a relation's automata over its places."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fstpattern.automata.arcs import join
+from fstpattern.automata.slots import Slot
+from fstpattern.automata.symbols import SLOT
+from fstpattern.automata.written import WrittenAcceptor
+from fstpattern.graph.pairs.hints import loose_patterns
+from fstpattern.graph.pairs.inducing import Induced, marked
+from fstpattern.graph.pairs.views import Places
+from fstpattern.graph.pairs.windows import SECOND
+from fstpattern.kernels import Array
+from fstpattern.text.words import Phrase
+
+RUNS_ON = 0.4
+"""What is left of a match that ends at a name which goes on."""
+IF_BARE, IF_CROWDED, FOR_A_WORD_OUTSIDE = 0.7, 0.5, 0.97
+"""What is left of an induced path that has only function words; that has a third name of an argument's type; and for
+each word outside its slots, so that it wins over a shorter one only if it is better."""
+WRITTEN_FAMILY = "-written"
+
+
+class Path(NamedTuple):
+    symbols: Phrase
+    family: tuple[int, str]
+    """Its view, and its marked trigger or else its kind. Paths of one family vouch for each other."""
+    written: float
+    """The weight of the written pattern that it is a path of, or 0."""
+    has_hint: bool
+    plainness: float
+    """What its form alone leaves of its score."""
+
+
+class Matched(NamedTuple):
+    """The arrays are by match."""
+
+    paths: Sequence[Path]
+    path: Array
+    place: Array
+    factor: Array
+
+
+class Matcher:
+    """Written and loose patterns are the same in every round, so they are matched once."""
+
+    def __init__(
+        self, places: Places, written: WrittenAcceptor | None, hints: set[Phrase], function_words: set[str]
+    ) -> None:
+        self._places, self._hints, self._function_words = places, hints, function_words
+        self._hint_starts, self._hint_sizes = {hint[0] for hint in hints}, set(map(len, hints))
+        self._views: list[int] = np.flatnonzero(np.diff(places.bounds)).tolist()
+        self._written = [self._match(number, written, WRITTEN_FAMILY) for number in self._views if written]
+        self._loose = [
+            self._match(number, acceptor, f"-hint {side}")
+            for number in self._views
+            for side, acceptor in loose_patterns(places.views[number], hints).items()
+        ]
+
+    def match(self, induced: Sequence[Sequence[Induced]]) -> Matched:
+        """`induced` is by view, heaviest first. A path counts once: as written, or else as induced."""
+        strict = [
+            self._match(
+                number,
+                WrittenAcceptor(join(each.pruned for each in own), {}),
+                {each.trigger: n for n, each in enumerate(own)},
+            )
+            for number in self._views
+            if (own := induced[number])
+        ]
+        paths: dict[Phrase, Path] = {}
+        columns = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))]
+        for part in (*self._written, *strict, *self._loose):
+            is_new = np.array([path.symbols not in paths for path in part.paths], np.bool_)
+            kept, numbers = is_new[part.path], len(paths) + np.cumsum(is_new) - 1
+            columns.append((numbers[part.path[kept]], part.place[kept], part.factor[kept]))
+            paths |= {path.symbols: path for path in part.paths if path.symbols not in paths}
+        path, place, factor = map(np.concatenate, zip(*columns, strict=True))
+        return Matched(list(paths.values()), path, place, factor)
+
+    def _match(self, number: int, acceptor: WrittenAcceptor, family: str | dict[str, int]) -> Matched:
+        """`family` is that of every path, or else the rank of each trigger."""
+        view = self._places.views[number]
+        windows, found = view.windows.scan(acceptor, view.first, view.second)
+        numbers, phrases = view.windows.text.phrases(found.start, found.end)
+        weights, rivals = np.zeros(len(phrases)), {Slot(each.type).symbol for each in (view.first, view.second)}
+        weights[numbers] = np.exp(-found.weight).round(5) * (family == WRITTEN_FAMILY)
+        paths = []
+        for phrase, weight in zip(phrases, weights.tolist(), strict=True):
+            own = family if isinstance(family, str) else min(family.keys() & marked(phrase), key=family.__getitem__)
+            paths.append(
+                Path(
+                    view.with_slots(phrase),
+                    (number, own),
+                    weight,
+                    self._has_hint(phrase),
+                    self._plainness(phrase, rivals),
+                )
+            )
+        runs_on = view.windows.runs_on[windows] & (found.end == view.windows.seconds[windows] + 1)
+        return Matched(paths, numbers, windows + self._places.bounds[number], np.where(runs_on, RUNS_ON, 1))
+
+    def _has_hint(self, phrase: Phrase) -> bool:
+        starts = (place for place, word in enumerate(phrase) if word in self._hint_starts)
+        return any(phrase[start : start + size] in self._hints for start in starts for size in self._hint_sizes)
+
+    def _plainness(self, phrase: Phrase, rivals: set[str]) -> float:
+        is_bare = self._function_words.issuperset(word for word in phrase if word.isalpha())
+        outside = phrase.index(SLOT) + phrase[::-1].index(SECOND)
+        return IF_BARE**is_bare * IF_CROWDED ** (not rivals.isdisjoint(phrase)) * FOR_A_WORD_OUTSIDE**outside
