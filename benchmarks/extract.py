@@ -23,10 +23,15 @@ def relation_model(bench: Bench) -> Path:
     return bench.made("conll04.relations", "relations", "train", *train, "--corpus", bench.index(*ENGLISH))
 
 
+def conll04_tagger(bench: Bench) -> Path:
+    train = conll04(bench, "train"), conll04(bench, "dev")
+    return bench.made(
+        "conll04.tagger", "tagger", "train", *train, "--lists", bench.lists(), "--corpus", bench.index(*ENGLISH)
+    )
+
+
 def accuracy(bench: Bench) -> None:
-    train, gold = (conll04(bench, "train"), conll04(bench, "dev")), conll04(bench, "test")
-    options = ("--lists", bench.lists(), "--corpus", bench.index(*ENGLISH))
-    tagger, model = bench.made("conll04.tagger", "tagger", "train", *train, *options), relation_model(bench)
+    tagger, model, gold = conll04_tagger(bench), relation_model(bench), conll04(bench, "test")
     bare, tagged, graph = bench.work / "conll04.conll", bench.work / "conll04.tagged.json", bench.work / "conll04.graph"
     sentences = fstpattern.read_sentences(gold)
     bare.write_text("".join("-DOCSTART-\n\n" + "\n".join(each.tokens) + "\n\n" for each in sentences), "utf-8")

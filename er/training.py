@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from er.annotations import Sentence
 from er.errors import InputError, some_of
 from er.features.batch import Batch
@@ -21,18 +23,23 @@ def fit(
     settings: Settings = Settings(),  # noqa: B008  It is frozen.
     knowledge: Knowledge = Knowledge(),  # noqa: B008
     report: Report = lambda done, total: None,
-    is_partial: bool = False,
 ) -> Model:
-    """Without a schema, it is read off the sentences.
-
-    If the labels are partial, a pair is unknown unless it has a relation or the schema's `no_relation`.
-    """
+    """Without a schema, it is read off the sentences."""
     check_groups(settings)
     batch = Batch.of(*canonical(sentences, schema), knowledge)
-    if is_partial and settings.method != "default":
-        raise InputError(f'Only the default method learns from partial labels, and not "{settings.method}".')
-    gold = partial_labels(batch, sentences) if is_partial else gold_labels(batch)
-    return Model(batch.schema, settings, knowledge, _kind(settings).train(batch, gold, settings, report))
+    return Model(batch.schema, settings, knowledge, _kind(settings).train(batch, gold_labels(batch), settings, report))
+
+
+def fit_partial(
+    sentences: Sequence[Sentence], schema: Schema, excess: Sequence[float], knowledge: Knowledge, report: Report
+) -> Model:
+    """The default method, where a pair is unknown unless it has a relation or the schema's `no_relation`.
+
+    For each relation, `excess` is how many times better its odds are in these sentences than in the text to come.
+    """
+    batch, settings = Batch.of(*canonical(sentences, schema), knowledge), Settings()
+    scorer = default.DefaultScorer.train(batch, partial_labels(batch, sentences), settings, report)
+    return Model(schema, settings, knowledge, scorer.with_odds_over(np.array(excess)[schema.signatures.relation]))
 
 
 def scorer_of_arrays(arrays: Mapping[str, Array], settings: Settings) -> Scorer:

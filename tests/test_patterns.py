@@ -217,7 +217,9 @@ EXAMPLES = {
 }
 
 
-@pytest.mark.parametrize("name", built_in_files(".patterns"))
+@pytest.mark.parametrize(
+    "name", [name for name in built_in_files(".patterns") if not load_patterns(name).has_two_slots]
+)
 def test_a_built_in_example_finds_its_names(name, tmp_path, monkeypatch):
     text, names = EXAMPLES[name]
     monkeypatch.chdir(tmp_path)

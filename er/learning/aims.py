@@ -12,7 +12,7 @@ from er.schema import UNKNOWN, UNRELATED, Schema
 _TYPE_SHARE = 0.25
 _THRESHOLDS = np.linspace(0.1, 0.6, 21)
 _F1_NOISE = 0.005
-_IF_PARTIAL = 0.3
+_IF_PARTIAL = 0.25
 """Partial labels cannot tell how often a threshold is wrong."""
 
 

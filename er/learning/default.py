@@ -6,7 +6,7 @@ each inner fold. What a member says of its held-out fold trains the next stage, 
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -70,6 +70,11 @@ class DefaultScorer:
             **self.pair_network.arrays("pair"),
             "threshold": np.array([self.threshold]),
         }
+
+    def with_odds_over(self, divisors: Array) -> "DefaultScorer":
+        """With the odds of each signature divided by so much."""
+        bias = self.pair_network.bias - np.tile(np.log(np.append(divisors, 1)), 2)
+        return replace(self, pair_network=Network.mean_of([self.pair_network._replace(bias=bias)]))
 
     def opinions(self, batch: Batch, outside: Outside) -> Opinions:
         """The objective is the expected number of right labels, less the threshold for each relation."""

@@ -9,7 +9,7 @@ import numpy as np
 from er.features.knowledge import Knowledge
 from er.model import Model
 from er.schema import Schema
-from er.training import fit
+from er.training import fit_partial
 from fstpattern.api.indexing import indexed
 from fstpattern.api.schemas import load_schema
 from fstpattern.api.tagger_inputs import bare_passages, word_classes_of
@@ -62,9 +62,7 @@ def bootstrap_from(
         grown = bootstrap(texts, Harvest.of(texts, finder, given.entities, matrix), wanted, given, top)
     classes = word_classes_of(corpus, options.encoding, jobs, progress)
     knowledge = Knowledge(CorpusFeatures(classes) if classes else None)
-    model = fit(
-        grown.sentences, grown.schema, knowledge=knowledge, report=partial(progress, "Training"), is_partial=True
-    )
+    model = fit_partial(grown.sentences, grown.schema, grown.excess, knowledge, partial(progress, "Training"))
     return model, grown.lists
 
 

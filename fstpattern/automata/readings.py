@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fstpattern.kernels import Array, kernel
+from fstpattern.text.keys import numbered
 
 NO_READING = -1
 
@@ -35,7 +36,7 @@ def read_tokens(tokens: Array, label_of: Array, further: Iterable[tuple[Array, A
     for positions, labels in further:
         tokens = tokens.copy() if tokens is own_tokens else tokens
         earlier = tokens[positions]
-        _, firsts, numbers = np.unique(earlier.astype(np.int64) << 32 | labels, return_index=True, return_inverse=True)
+        numbers, firsts = numbered(earlier, labels)
         parts.append((own_tokens[positions[firsts]], labels[firsts], earlier[firsts]))
         tokens[positions] = size + numbers
         size += len(firsts)

@@ -22,6 +22,8 @@ class Bootstrapped(NamedTuple):
     schema: Schema
     lists: PairLists
     sentences: Sequence[Sentence]
+    excess: Sequence[float]
+    """As `fit_partial` takes it."""
 
 
 def bootstrap(
@@ -41,7 +43,7 @@ def bootstrap(
     aliases = {alias: label for alias, label in schema.aliases.items() if label in labels}
     schema = replace(schema, relations=relations, aliases=aliases)
     lists = [describe(each, top, corpus, harvest, names) for each in grown]
-    return Bootstrapped(schema, numbered_together(lists), label_sentences(harvest, grown, schema))
+    return Bootstrapped(schema, numbered_together(lists), *label_sentences(harvest, grown, schema))
 
 
 def _is_of_use(grown: Grown) -> bool:

@@ -34,7 +34,7 @@ def loose_patterns(view: View, hints: set[Phrase]) -> dict[str, WrittenAcceptor]
     """By where the hint stands. Any other words may come between it and the names, but no third name."""
     first, second, lists = view.first.symbol, view.second.symbol, {HINT: WordList(sorted(hints))}
     orders = {"between": (first, HINT, second), "before": (HINT, first, second), "after": (first, second, HINT)}
-    return {side: WrittenAcceptor(_with_gaps(order), lists) for side, order in orders.items() if hints}
+    return {side: WrittenAcceptor(_with_gaps(order), lists) for side, order in orders.items()}
 
 
 def _stem(word: str) -> str:

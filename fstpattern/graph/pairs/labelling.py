@@ -27,22 +27,24 @@ class _Mark(NamedTuple):
     score: float
 
 
-def label_sentences(harvest: Harvest, grown: Sequence[Grown], schema: Schema) -> list[Sentence]:
-    """`grown` follows the schema's relations."""
+def label_sentences(harvest: Harvest, grown: Sequence[Grown], schema: Schema) -> tuple[list[Sentence], list[float]]:
+    """`grown` follows the schema's relations. Also gives each one's `_excess`."""
     scores = list(map(_scores, grown))
     sentences = np.unique(
         np.concatenate([_drawn(harvest, *each, len(grown)) for each in zip(grown, scores, strict=True)])
     )
-    marks = defaultdict(list)
+    marks, excess = defaultdict(list), []
     for relation, (each, own) in enumerate(zip(grown, scores, strict=True)):
         heads, tails, homes = each.places.heads, each.places.tails, harvest.sentence[each.places.heads]
-        for place in np.flatnonzero((own != 0) & np.isin(homes, sentences)).tolist():
+        is_drawn = np.isin(homes, sentences)
+        excess.append(_excess(is_drawn, own > 0))
+        for place in np.flatnonzero((own != 0) & is_drawn).tolist():
             first = harvest.first_mentions.item(homes[place])
             marks[homes.item(place)].append(
                 _Mark(heads.item(place) - first, tails.item(place) - first, relation, own[place])
             )
     inference = Inference(schema)
-    return [_sentence(harvest, number, marks[number], inference) for number in sentences.tolist()]
+    return [_sentence(harvest, number, marks[number], inference) for number in sentences.tolist()], excess
 
 
 def _scores(grown: Grown) -> Array:
@@ -74,6 +76,12 @@ def _drawn(harvest: Harvest, grown: Grown, scores: Array, relations: int) -> Arr
     return np.append(
         homes[marked[np.argsort(lots)[: MARKED_SENTENCES // relations]]], others[: OTHER_SENTENCES // relations]
     )
+
+
+def _excess(is_drawn: Array, is_marked: Array) -> float:
+    """How far the draw overstates a relation's odds. Just the root of that, as the text has unmarked statements too."""
+    marked, others = ((is_drawn[each].sum() + 1) / (each.sum() + 1) for each in (is_marked, ~is_marked))
+    return float(max(marked / others, 1) ** 0.5)
 
 
 def _sentence(harvest: Harvest, number: int, marks: Sequence[_Mark], inference: Inference) -> Sentence:

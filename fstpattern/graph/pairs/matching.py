@@ -12,15 +12,16 @@ from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.graph.pairs.hints import loose_patterns
 from fstpattern.graph.pairs.inducing import Induced, marked
 from fstpattern.graph.pairs.views import Places
-from fstpattern.graph.pairs.windows import SECOND
+from fstpattern.graph.pairs.windows import SECOND, Windows
 from fstpattern.kernels import Array
 from fstpattern.text.words import Phrase
 
 RUNS_ON = 0.4
 """What is left of a match that ends at a name which goes on."""
-IF_BARE, IF_CROWDED, FOR_A_WORD_OUTSIDE = 0.7, 0.5, 0.97
-"""What is left of an induced path that has only function words; that has a third name of an argument's type; and for
-each word outside its slots, so that it wins over a shorter one only if it is better."""
+IF_BARE, IF_CROWDED = 0.7, 0.5
+"""What is left of an induced path that has only function words, and of one with a third name of an argument's type."""
+FOR_A_WORD_OUTSIDE, FOR_A_LONG_PATH, SHORT_PATH = 0.97, 0.9, 6
+"""And for each word outside its slots, so that it must be better to win; and for each symbol past a short path's."""
 WRITTEN_FAMILY = "-written"
 
 
@@ -54,11 +55,11 @@ class Matcher:
         self._hint_starts, self._hint_sizes = {hint[0] for hint in hints}, set(map(len, hints))
         self._views: list[int] = np.flatnonzero(np.diff(places.bounds)).tolist()
         self._written = [self._match(number, written, WRITTEN_FAMILY) for number in self._views if written]
-        self._loose = [
-            self._match(number, acceptor, f"-hint {side}")
-            for number in self._views
-            for side, acceptor in loose_patterns(places.views[number], hints).items()
-        ]
+        self._loose = []
+        for number in self._views if hints else ():
+            hinted = places.views[number].windows.having(self._hint_starts)
+            for side, acceptor in loose_patterns(places.views[number], hints).items() if len(hinted[0]) else ():
+                self._loose.append(self._match(number, acceptor, f"-hint {side}", hinted))
 
     def match(self, induced: Sequence[Sequence[Induced]]) -> Matched:
         """`induced` is by view, heaviest first. A path counts once: as written, or else as induced."""
@@ -81,11 +82,18 @@ class Matcher:
         path, place, factor = map(np.concatenate, zip(*columns, strict=True))
         return Matched(list(paths.values()), path, place, factor)
 
-    def _match(self, number: int, acceptor: WrittenAcceptor, family: str | dict[str, int]) -> Matched:
+    def _match(
+        self,
+        number: int,
+        acceptor: WrittenAcceptor,
+        family: str | dict[str, int],
+        only: tuple[Array, Windows] | None = None,
+    ) -> Matched:
         """`family` is that of every path, or else the rank of each trigger."""
         view = self._places.views[number]
-        windows, found = view.windows.scan(acceptor, view.first, view.second)
-        numbers, phrases = view.windows.text.phrases(found.start, found.end)
+        kept, among = only or (np.arange(len(view.windows.lefts)), view.windows)
+        windows, found = among.scan(acceptor, view.first, view.second)
+        numbers, phrases = among.text.phrases(found.start, found.end)
         weights, rivals = np.zeros(len(phrases)), {Slot(each.type).symbol for each in (view.first, view.second)}
         weights[numbers] = np.exp(-found.weight).round(5) * (family == WRITTEN_FAMILY)
         paths = []
@@ -100,8 +108,8 @@ class Matcher:
                     self._plainness(phrase, rivals),
                 )
             )
-        runs_on = view.windows.runs_on[windows] & (found.end == view.windows.seconds[windows] + 1)
-        return Matched(paths, numbers, windows + self._places.bounds[number], np.where(runs_on, RUNS_ON, 1))
+        runs_on = among.runs_on[windows] & (found.end == among.seconds[windows] + 1)
+        return Matched(paths, numbers, kept[windows] + self._places.bounds[number], np.where(runs_on, RUNS_ON, 1))
 
     def _has_hint(self, phrase: Phrase) -> bool:
         starts = (place for place, word in enumerate(phrase) if word in self._hint_starts)
@@ -110,4 +118,5 @@ class Matcher:
     def _plainness(self, phrase: Phrase, rivals: set[str]) -> float:
         is_bare = self._function_words.issuperset(word for word in phrase if word.isalpha())
         outside = phrase.index(SLOT) + phrase[::-1].index(SECOND)
-        return IF_BARE**is_bare * IF_CROWDED ** (not rivals.isdisjoint(phrase)) * FOR_A_WORD_OUTSIDE**outside
+        by_length = FOR_A_WORD_OUTSIDE**outside * FOR_A_LONG_PATH ** max(len(phrase) - SHORT_PATH, 0)
+        return IF_BARE**is_bare * IF_CROWDED ** (not rivals.isdisjoint(phrase)) * by_length

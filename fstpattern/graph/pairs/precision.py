@@ -13,7 +13,7 @@ from fstpattern.graph.pairs.links import Known, Links, Paths
 from fstpattern.kernels import Array
 from fstpattern.text.keys import numbered
 
-DOUBT, FAMILY_SHARE = 1.5, 0.8
+DOUBT, FAMILY_SHARE = 2.5, 0.8
 """A path starts with so many names' worth of belief in this share of its family's precision. A family starts at 0,
 but for its paths with a hint, it starts as well as the best patterns."""
 WRITTEN_ODDS, WRITTEN_DOUBT = 4, 6

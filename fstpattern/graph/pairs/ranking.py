@@ -15,15 +15,13 @@ from fstpattern.text.keys import MISSING, numbered, ranks_in
 
 SWEEPS = 3
 CERTAIN = 0.95
-LEARNED_TRUST, KNOWN_FROM, KNOWN_TO = 0.5, 0.4, 0.75
+LEARNED_TRUST, KNOWN_FROM, KNOWN_TO = 0.5, 0.3, 0.6
 """A found pair counts as known, for at most so much of a seed, as its score goes from one of these to the other."""
-PRECISION_POWER, TYPICAL_POWER, TYPICAL_POWER_WITH_HINT, TYPES_POWER = 0.75, 0.5, 0.2, 0.75
+PRECISION_POWER, TYPICAL_POWER, TYPICAL_POWER_WITH_HINT, TYPES_POWER = 0.75, 0.5, 0.2, 0.5
 WITHOUT_HINT = 0.5
 """What is left of an induced path that has no hint, if all the seeds have a path with one."""
 DAMPING, HALF_VOTES = 0.5, 0.3
 """Each further wording of a pair counts for this share of the one before. So many votes give half the score."""
-RIVALRY = 0.25
-"""The power of a pair's share among its name's answers, where the schema sets no limit."""
 
 
 class Given(NamedTuple):
@@ -65,7 +63,7 @@ def rank(places: Places, matched: Matched, given: Given) -> Ranked:
         of_paths = CERTAIN * precise * np.where(paths.written > 0, 1, typical * by_form)
         of_places, best_paths = _best_matches(matched, of_paths, len(places.pairs))
         support = _Support.of(places, of_places)
-        scores = support.combined * _standing(places, support.votes, given, singleness) * places.certainty**TYPES_POWER
+        scores = support.combined * _standing(places, support, given) * places.certainty**TYPES_POWER
     return Ranked(of_paths, precise, of_places, best_paths, scores, singleness)
 
 
@@ -111,13 +109,16 @@ def _trust(scores: Array) -> Array:
     return np.asarray(LEARNED_TRUST * ((scores - KNOWN_FROM) / (KNOWN_TO - KNOWN_FROM)).clip(0, 1))
 
 
-def _standing(places: Places, votes: Array, given: Given, singleness: Sequence[float]) -> Array:
-    """What is left of each pair's score beside its names' other answers, and beside itself turned round."""
-    votes = votes + 1e-9
+def _standing(places: Places, support: _Support, given: Given) -> Array:
+    """What is left of each pair's score beside its names' other answers, and beside itself turned round.
+
+    Unless the schema allows just one answer, a pair with a sure wording has little to fear from the others.
+    """
+    votes = support.votes + 1e-9
     standing = np.sqrt(votes / (votes + places.turned_round(votes) * (not given.is_symmetric)))
-    for names, own, is_single in zip(places.ends.T, singleness, given.is_single, strict=True):
+    for names, is_single in zip(places.ends.T, given.is_single, strict=True):
         shares = votes / np.bincount(names, votes + is_single * given.is_seed * votes.max(initial=0))[names]
-        standing *= shares ** (1 if is_single else RIVALRY * own**4)
+        standing *= shares ** (1 if is_single else 1 - support.best)
     return np.where(given.is_seed, 1, standing)
 
 

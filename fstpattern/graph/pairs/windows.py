@@ -4,23 +4,22 @@ In `<s> said <ENT> , chief executive of <2nd.> , on </s>`, the earlier name is t
 a pattern with two slots is scanned as a pattern with one. Any other name is its type's symbol.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from er.inference.graph import Pairs, offsets
-from fstpattern.automata.arcs import Listing
 from fstpattern.automata.scanner import Matches, Scanner
 from fstpattern.automata.shapes import NEITHER, K
-from fstpattern.automata.slots import ANY_WORD, Slot, label_key, plain_word
+from fstpattern.automata.slots import ANY_WORD, NUMBER, Slot, label_key, plain_word
 from fstpattern.automata.symbols import SLOT
 from fstpattern.automata.word_lists import WordList
 from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.graph.pairs.harvest import Harvest
 from fstpattern.kernels import Array
-from fstpattern.text.keys import number_keys, span_hashes
+from fstpattern.text.keys import MISSING, number_keys, span_hashes
 from fstpattern.text.tokenized import Tokenized, positions_in
 from fstpattern.text.words import END_ID, SENTENCE_END, SENTENCE_START, START_ID, to_word
 
@@ -52,16 +51,29 @@ class Windows:
         """The same number for the same words between."""
         return number_keys(span_hashes(self.text.tokens, self.firsts, self.seconds))[0]
 
+    def having(self, words: Iterable[str]) -> tuple[Array, "Windows"]:
+        """The numbers of the windows that hold any of these words, and those windows."""
+        text, bounds = self.text, self.text.sentence_starts
+        is_wanted = np.isin(np.arange(len(text.words)), text.ids_of(words))
+        kept = np.unique(bounds.searchsorted(np.flatnonzero(is_wanted[text.tokens])) - 1)
+        starts, ends = bounds[kept], bounds[kept + 1]
+        shifts, text = (
+            starts - offsets(ends - starts)[:-1],
+            replace(text, tokens=text.tokens[positions_in(starts, ends)]),
+        )
+        columns = self.lefts[kept], self.rights[kept], self.firsts[kept] - shifts, self.seconds[kept] - shifts
+        return kept, Windows(text, *columns, self.runs_on[kept])
+
     def scan(self, acceptor: WrittenAcceptor, first: Slot, second: Slot) -> tuple[Array, Matches]:
         """The matches that have `first` on the left, and the window of each."""
         renamed = {first.symbol: SLOT, second.symbol: SECOND}
         arcs = [
-            arc._replace(input=(symbol := renamed.get(arc.input, arc.input)), output=symbol)
-            for arc in acceptor.listing.arcs
+            arc._replace(input=(new := renamed.get(arc.input, arc.input)), output=new) for arc in acceptor.listing.arcs
         ]
-        lists: Mapping[str, WordList] = {**acceptor.lists, ANY_WORD: _AnyWord(())}
-        listing = Listing(acceptor.listing.start, arcs, acceptor.listing.final_weights)
-        matches = Scanner(WrittenAcceptor.using(listing, lists), _FirstName()).scan(self.text)
+        acceptor = WrittenAcceptor.using(
+            acceptor.listing._replace(arcs=arcs), {**acceptor.lists, ANY_WORD: _AnyWord(())}
+        )
+        matches = Scanner(acceptor if acceptor.lists else acceptor.fst, _FirstName()).scan(self.text)
         windows = np.searchsorted(self.firsts, matches.slot_start)
         has_both = matches.end > self.seconds[windows]
         return windows[has_both], matches.where(has_both)
@@ -147,7 +159,6 @@ class _AnyWord(WordList):
     lengths = [1]  # noqa: RUF012
 
     def find(self, text: Tokenized, openings: Array) -> Iterator[tuple[int, Array]]:
-        is_word = np.array(
-            [not (word in _RESERVED or Slot.of(word)) if word[0] == "<" else True for word in text.words]
-        )
-        yield 1, np.flatnonzero(is_word[text.tokens])
+        is_symbol = text.letters.points[text.letters.starts] == ord("<")
+        is_symbol[[id for id in text.ids_of([NUMBER, "<"]) if id != MISSING]] = False
+        yield 1, np.flatnonzero(~is_symbol[text.tokens])
