@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import cache
 from itertools import islice, product
 
 from er.schema import RelationType
 from fstpattern.automata.arcs import Arc, Listing
+from fstpattern.automata.built_in import built_in_files
 from fstpattern.automata.slots import ANY_WORD, label_key, plain_word
 from fstpattern.automata.word_lists import WordList
 from fstpattern.automata.written import WrittenAcceptor
@@ -28,6 +30,13 @@ def hints_of(relation: RelationType, vocabulary: Sequence[str]) -> set[Phrase]:
     forms = ([word for word in vocabulary if word.startswith(stem)] for stem in stems)
     given = (tuple(map(plain_word, phrase)) for phrase in split_phrases(relation.words))
     return {*islice(product(*forms), _MOST_FORMS), *given} - {()}
+
+
+@cache
+def hedges() -> frozenset[str]:
+    """The opposite of hints: words under which nothing is stated as a fact."""
+    lines = built_in_files(".txt")["hedges"].read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 def loose_patterns(view: View, hints: set[Phrase]) -> dict[str, WrittenAcceptor]:

@@ -9,16 +9,16 @@ from fstpattern.automata.arcs import join
 from fstpattern.automata.slots import Slot
 from fstpattern.automata.symbols import SLOT
 from fstpattern.automata.written import WrittenAcceptor
-from fstpattern.graph.pairs.hints import loose_patterns
+from fstpattern.graph.pairs.hints import hedges, loose_patterns
 from fstpattern.graph.pairs.inducing import Induced, marked
 from fstpattern.graph.pairs.views import Places
 from fstpattern.graph.pairs.windows import SECOND, Windows
 from fstpattern.kernels import Array
 from fstpattern.text.words import Phrase
 
-RUNS_ON = 0.4
-"""What is left of a match that ends at a name which goes on."""
-IF_BARE, IF_CROWDED = 0.7, 0.5
+IF_RUNNING_ON, IF_HEDGED = 0.4, 0.4
+"""What is left of a match that ends at a name which goes on, and of an induced one beside a hedge."""
+IF_BARE, IF_CROWDED = 0.5, 0.5
 """What is left of an induced path that has only function words, and of one with a third name of an argument's type."""
 FOR_A_WORD_OUTSIDE, FOR_A_LONG_PATH, SHORT_PATH = 0.97, 0.9, 6
 """And for each word outside its slots, so that it must be better to win; and for each symbol past a short path's."""
@@ -54,6 +54,8 @@ class Matcher:
         self._places, self._hints, self._function_words = places, hints, function_words
         self._hint_starts, self._hint_sizes = {hint[0] for hint in hints}, set(map(len, hints))
         self._views: list[int] = np.flatnonzero(np.diff(places.bounds)).tolist()
+        doubting = hedges() - self._hint_starts
+        self._is_hedged = {number: places.views[number].windows.has_near(doubting) for number in self._views}
         self._written = [self._match(number, written, WRITTEN_FAMILY) for number in self._views if written]
         self._loose = []
         for number in self._views if hints else ():
@@ -109,7 +111,9 @@ class Matcher:
                 )
             )
         runs_on = among.runs_on[windows] & (found.end == among.seconds[windows] + 1)
-        return Matched(paths, numbers, kept[windows] + self._places.bounds[number], np.where(runs_on, RUNS_ON, 1))
+        is_hedged = self._is_hedged[number][kept[windows]] & (family != WRITTEN_FAMILY)
+        factors = IF_RUNNING_ON**runs_on * IF_HEDGED**is_hedged
+        return Matched(paths, numbers, kept[windows] + self._places.bounds[number], factors)
 
     def _has_hint(self, phrase: Phrase) -> bool:
         starts = (place for place, word in enumerate(phrase) if word in self._hint_starts)

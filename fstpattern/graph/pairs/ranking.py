@@ -18,7 +18,7 @@ CERTAIN = 0.95
 LEARNED_TRUST, KNOWN_FROM, KNOWN_TO = 0.5, 0.3, 0.6
 """A found pair counts as known, for at most so much of a seed, as its score goes from one of these to the other."""
 PRECISION_POWER, TYPICAL_POWER, TYPICAL_POWER_WITH_HINT, TYPES_POWER = 0.75, 0.5, 0.2, 0.5
-WITHOUT_HINT = 0.5
+WITHOUT_HINT = 0.7
 """What is left of an induced path that has no hint, if all the seeds have a path with one."""
 DAMPING, HALF_VOTES = 0.5, 0.3
 """Each further wording of a pair counts for this share of the one before. So many votes give half the score."""

@@ -37,7 +37,7 @@ class View(NamedTuple):
 
 
 class Places:
-    """A place is a window of a view, counted over all the views. A pair that is short for another stands at none."""
+    """A place is a window of a view, counted over all the views. A pair that is a form of another stands at none."""
 
     def __init__(self, relation: RelationType, masked: Masked, names: Names) -> None:
         self.views: list[View] = []
@@ -60,10 +60,10 @@ class Places:
             names.of_mention[self.tails[firsts]],
             np.bincount(as_found),
         )
-        self._table, self._fullest = key_table(joint_keys(heads, tails)), names.fullest(heads, tails, counts)
-        self.pairs = self._fullest[as_found]
+        self._table, self._usual = key_table(joint_keys(heads, tails)), names.usual_forms(heads, tails, counts)
+        self.pairs = self._usual[as_found]
         """The pair at each place."""
-        self.ends = np.column_stack([names.usual(side, self._fullest, counts) for side in (heads, tails)])
+        self.ends = np.column_stack([heads, tails])
         """For each pair, the names of its head and its tail."""
         self.sizes = np.bincount(self.pairs, minlength=len(self.ends))
         self.certainty = np.max([names.chances(self.ends, *each) for each in relation.allowed] or [self.sizes], axis=0)
@@ -72,7 +72,7 @@ class Places:
 
     def pairs_of(self, ends: Array) -> Array:
         """The pair of each head and tail, or `MISSING` if they never meet."""
-        return np.append(self._fullest, MISSING)[look_up(self._table, joint_keys(ends[:, 0], ends[:, 1]))]
+        return np.append(self._usual, MISSING)[look_up(self._table, joint_keys(ends[:, 0], ends[:, 1]))]
 
     def turned_round(self, values: Array) -> Array:
         """For each pair, the value of its tail and its head, or 0."""

@@ -28,7 +28,7 @@ MOST_BETWEEN, MOST_BESIDE, REACH = 16, 5, 4
 SECOND, CUT = "<2nd.>", "<cut.>"
 _RESERVED = (SENTENCE_START, SENTENCE_END, SLOT, SECOND, CUT)
 _SLOT_ID, _SECOND_ID, _CUT_ID = range(2, 5)
-_FUNCTION_WORDS = 40
+_FUNCTION_WORDS, _JUST_BEFORE = 40, 3
 _POSSESSIVES = ("'s", "'")
 
 
@@ -50,6 +50,13 @@ class Windows:
     def gaps(self) -> Array:
         """The same number for the same words between."""
         return number_keys(span_hashes(self.text.tokens, self.firsts, self.seconds))[0]
+
+    def has_near(self, words: Iterable[str]) -> Array:
+        """Whether any of these words stands between the names, or just before them."""
+        so_far = offsets(np.isin(np.arange(len(self.text.words)), self.text.ids_of(words))[self.text.tokens])
+        return np.asarray(
+            so_far[self.seconds] > so_far[np.maximum(self.firsts - _JUST_BEFORE, self.text.sentence_starts[:-1])]
+        )
 
     def having(self, words: Iterable[str]) -> tuple[Array, "Windows"]:
         """The numbers of the windows that hold any of these words, and those windows."""
