@@ -64,7 +64,9 @@ def capitals(bench: Bench) -> None:
         "capitals.run", "expand", index, "--seeds", table(bench, "capitals.tsv", ("class", "name"), names)
     )
     (schema := bench.work / "capital.schema").write_text(ONE_CAPITAL)
+    (both_ways := bench.work / "one-to-one.schema").write_text(f"{ONE_CAPITAL}heads_per_tail = 1\n")
     for title, relation, options in (
+        ("One capital a country, and one country a capital", "capital", ("--schema", both_ways)),
         ("One capital a country", "capital", ("--schema", schema)),
         ("No schema", "capital", ()),
         ("No schema, and a name that is no hint", "r", ()),

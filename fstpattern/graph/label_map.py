@@ -11,6 +11,8 @@ from fstpattern.errors import InputError, some_of, warn
 from fstpattern.kernels import Array
 from fstpattern.text.name_lists import class_key
 
+_ALIKE = 55
+
 
 def types_of_labels(labels: Sequence[str], schema: Schema, given: Mapping[str, str | None]) -> Array:
     """A row for each label, with a 1 under its type. A label that is mapped to nothing has none, and is left out."""
@@ -50,9 +52,9 @@ def _advice(missing: Sequence[str], schema: Schema, free: list[str]) -> str:
     """Labels and free types are paired off, the most alike first."""
     likeness = process.cdist(missing, free, processor=utils.default_process)
     guesses = dict.fromkeys(missing, "")
-    for _ in range(min(likeness.shape)):
+    for left in range(len(free), len(free) - min(likeness.shape), -1):
         row, column = divmod(int(likeness.argmax()), len(free))
-        guesses[missing[row]] = free[column]
+        guesses[missing[row]] = free[column] if left == 1 or likeness[row, column] >= _ALIKE else "TYPE"
         likeness[row] = likeness[:, column] = -1
     flags = " ".join(f"--map {shlex.quote(f'{label}={guess}')}" for label, guess in list(guesses.items())[:8])
     return (

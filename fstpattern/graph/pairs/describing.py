@@ -11,7 +11,7 @@ from fstpattern.formats.document import Relation, Span
 from fstpattern.graph.pairs.growing import Grown
 from fstpattern.graph.pairs.harvest import Harvest
 from fstpattern.graph.pairs.names import Names
-from fstpattern.graph.pairs.results import WRITTEN, Pair, PairList
+from fstpattern.graph.pairs.results import Pair, PairList
 from fstpattern.graph.results import Evidence
 from fstpattern.kernels import Array
 from fstpattern.lists.quoting import EXAMPLES
@@ -96,17 +96,18 @@ def _patterns(grown: Grown, used: set[int]) -> dict[int, Pattern]:
 
 
 def _automata(grown: Grown, found: Array) -> dict[str, Automaton]:
-    """The automata of each trigger that is the best at one of these places, united, best first."""
-    ranked, label, merit = grown.ranked, grown.relation.name, defaultdict[tuple[int, str], float](float)
-    totals = np.bincount(ranked.best_paths[found], ranked.of_places[found] ** 3)
-    for path in np.flatnonzero(totals).tolist():
-        merit[grown.matched.paths[path].family] += totals.item(path)
-    induced = {(view, each.trigger): each for view, own in enumerate(grown.induced) for each in own}
+    """The automata of each trigger in a path that is the best at one of these places, united, best first."""
+    ranked, label, merit = grown.ranked, grown.relation.name, defaultdict[str, float](float)
+    totals, words = np.bincount(ranked.best_paths[found], ranked.of_places[found] ** 3), set[tuple[int, str]]()
+    for number in np.flatnonzero(totals).tolist():
+        symbols, (view, trigger), *_ = grown.matched.paths[number]
+        merit[trigger[1:]] += totals.item(number)
+        words.update((view, word) for word in (*symbols, trigger[1:]))
+    useful = [each for view, own in enumerate(grown.induced) for each in own if (view, each.trigger[1:]) in words]
     by_word = defaultdict(list)
-    for family in sorted(merit.keys() & induced.keys(), key=lambda family: (-merit[family], family)):
-        by_word[induced[family].word].append(induced[family])
-    automata = {
+    for each in sorted(useful, key=lambda each: -merit[each.trigger[1:]]):
+        by_word[each.word].append(each)
+    return {
         word: Automaton(label, word, join(each.pruned for each in own), join(each.unpruned for each in own))
         for word, own in by_word.items()
-    }
-    return automata | ({WRITTEN: Automaton(label, WRITTEN, grown.written.listing)} if grown.written else {})
+    } | {key: Automaton(label, key, listing) for key, listing in grown.given_automata.items()}

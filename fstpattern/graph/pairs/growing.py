@@ -1,19 +1,20 @@
 """One relation, from its seeds and written patterns to ranked patterns and pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from er.schema import RelationType
-from fstpattern.automata.written import WrittenAcceptor
+from fstpattern.automata.arcs import Listing, join
 from fstpattern.graph.pairs.hints import hints_of
 from fstpattern.graph.pairs.inducing import Induced, induce_automata
 from fstpattern.graph.pairs.matching import Matched, Matcher
 from fstpattern.graph.pairs.names import Names
 from fstpattern.graph.pairs.planning import Request, relation_of
 from fstpattern.graph.pairs.ranking import Given, Ranked, rank
+from fstpattern.graph.pairs.results import HINTED, WRITTEN
 from fstpattern.graph.pairs.seeds import Seed, find_seed, number_of, signatures_of, usual_signatures
 from fstpattern.graph.pairs.views import Places
 from fstpattern.graph.pairs.windows import Masked
@@ -27,7 +28,8 @@ _PLACES_OF_A_SEED, _PLACES_OF_OTHERS = 300, 10
 class Grown(NamedTuple):
     relation: RelationType
     seeds: Sequence[Seed]
-    written: WrittenAcceptor | None
+    given_automata: Mapping[str, Listing]
+    """The written and the loose patterns."""
     places: Places
     given: Given
     induced: Sequence[Sequence[Induced]]
@@ -50,7 +52,10 @@ def grow(request: Request, rivals: Sequence[tuple[str, str]], masked: Masked, na
         matched = matcher.match(induced)
         ranked = rank(places, matched, given)
         scores = ranked.of_pairs
-    return Grown(relation, seeds, written, places, given, induced, matched, ranked)
+    others = {WRITTEN: [written.listing] if written else [], HINTED: matcher.loose_listings}
+    return Grown(
+        relation, seeds, {key: join(own) for key, own in others.items() if own}, places, given, induced, matched, ranked
+    )
 
 
 def _given(relation: RelationType, places: Places, seeds: Sequence[Seed], rivals: Sequence[int]) -> Given:

@@ -74,7 +74,8 @@ def _weights(view: View, contexts: Mapping[Phrase, set[int]]) -> dict[str, float
     counts = np.bincount(text.tokens)[text.ids_of(word[1:] for word in pairs_of)]
     lifts = text.sentence_count / (counts + 1) * np.array([len(own) - 0.9 for own in pairs_of.values()]) / max(total, 1)
     shares = np.array([(len(own) - 0.9) / (len(own) + 2) for own in pairs_of.values()])
-    return dict(zip(pairs_of, (np.log1p(lifts) * shares).tolist(), strict=True))
+    weights = zip(pairs_of, (np.log1p(lifts) * shares).tolist(), strict=True)
+    return {word: weight + 1e-9 * len(word) for word, weight in weights}  # Of "boss of", "boss" is the trigger.
 
 
 def _triggers(contexts: Mapping[Phrase, set[int]], weights: Mapping[str, float]) -> list[str]:

@@ -57,11 +57,12 @@ class Matcher:
         doubting = hedges() - self._hint_starts
         self._is_hedged = {number: places.views[number].windows.has_near(doubting) for number in self._views}
         self._written = [self._match(number, written, WRITTEN_FAMILY) for number in self._views if written]
-        self._loose = []
+        self._loose, self.loose_listings = [], []
         for number in self._views if hints else ():
             hinted = places.views[number].windows.having(self._hint_starts)
             for side, acceptor in loose_patterns(places.views[number], hints).items() if len(hinted[0]) else ():
                 self._loose.append(self._match(number, acceptor, f"-hint {side}", hinted))
+                self.loose_listings.append(acceptor.listing)
 
     def match(self, induced: Sequence[Sequence[Induced]]) -> Matched:
         """`induced` is by view, heaviest first. A path counts once: as written, or else as induced."""

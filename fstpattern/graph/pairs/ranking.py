@@ -18,8 +18,8 @@ CERTAIN = 0.95
 LEARNED_TRUST, KNOWN_FROM, KNOWN_TO = 0.5, 0.3, 0.6
 """A found pair counts as known, for at most so much of a seed, as its score goes from one of these to the other."""
 PRECISION_POWER, TYPICAL_POWER, TYPICAL_POWER_WITH_HINT, TYPES_POWER = 0.75, 0.5, 0.2, 0.5
-WITHOUT_HINT = 0.7
-"""What is left of an induced path that has no hint, if all the seeds have a path with one."""
+WITHOUT_HINT, UNPROVEN_HINT = 0.7, 0.5
+"""What is left of an induced path with no hint, if all the seeds show one; and of a path with one, if none does."""
 DAMPING, HALF_VOTES = 0.5, 0.3
 """Each further wording of a pair counts for this share of the one before. So many votes give half the score."""
 
@@ -48,8 +48,9 @@ class Ranked(NamedTuple):
 def rank(places: Places, matched: Matched, given: Given) -> Ranked:
     paths, links = Paths.of(matched), Links.of(places, matched)
     hinted_seeds = np.unique(links.pair[paths.has_hint[links.path] & given.is_seed[links.pair]])
-    without_hint = 1 - (1 - WITHOUT_HINT) * len(hinted_seeds) / max(given.is_seed.sum(), 1)
-    by_form = paths.plainness * np.where(paths.has_hint, 1, without_hint)
+    hinted = len(hinted_seeds) / max(given.is_seed.sum(), 1)
+    by_hint = np.where(paths.has_hint, 1 if hinted else UNPROVEN_HINT, 1 - (1 - WITHOUT_HINT) * hinted)
+    by_form = paths.plainness * by_hint
     support, scores = _Support(*np.zeros((5, len(places.ends)))), np.zeros(len(places.ends))
     for _ in range(SWEEPS):
         known = _known(places, links, given, support, scores)
@@ -64,6 +65,7 @@ def rank(places: Places, matched: Matched, given: Given) -> Ranked:
         of_places, best_paths = _best_matches(matched, of_paths, len(places.pairs))
         support = _Support.of(places, of_places)
         scores = support.combined * _standing(places, support, given) * places.certainty**TYPES_POWER
+        scores[given.is_rival] = 0
     return Ranked(of_paths, precise, of_places, best_paths, scores, singleness)
 
 

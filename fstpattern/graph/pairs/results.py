@@ -20,7 +20,7 @@ from fstpattern.lists.results import Pattern
 if TYPE_CHECKING:
     import pandas
 
-WRITTEN = "written patterns"
+WRITTEN, HINTED = "written patterns", "around hints"
 """In the place of a trigger. No word has a space."""
 _PAIRS_SHOWN = 15
 

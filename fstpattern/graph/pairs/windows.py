@@ -121,7 +121,7 @@ class Masked:
     def function_words(self) -> set[str]:
         """The commonest short ones."""
         commonest = np.argsort(-np.bincount(self._tokens), kind="stable")[:_FUNCTION_WORDS].tolist()
-        return {word for word in map(self.words.__getitem__, commonest) if len(word) <= 4}
+        return {word for word in map(self.words.__getitem__, commonest) if len(word) <= 3}
 
     def windows(self, left_type: str, right_type: str) -> Windows:
         if (left_type, right_type) not in self._windows:
