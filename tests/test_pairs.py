@@ -196,12 +196,19 @@ def test_the_relations_name_is_a_hint_and_a_hedge_is_doubted():
         "capital\tPeru\tLima\ncapital\tCôte d'Ivoire\tYamoussoukro",
         "\ufeffRelation;First name;Second name\r\n\r\nCapital; Peru ;Lima\r\n# a note\r\n"
         "capital;Co\u0302te d’Ivoire;Yamoussoukro\r\n",
+        "My pairs\n\ncapital,Peru,Lima,checked\nCapital.,Côte d'Ivoire,Yamoussoukro,\n",
         "My pairs\ntail,head,relation\nLima,Peru,capital\nLima,Peru,capital\nYamoussoukro,Côte d'Ivoire,capital\n,,\n",
     ],
 )
 def test_pairs_are_read_as_people_save_them(tmp_path, text):
     (tmp_path / "pairs.csv").write_text(text, "utf-8", newline="")
     assert list(read_pairs(tmp_path / "pairs.csv").values()) == [[("Peru", "Lima"), ("Côte d'Ivoire", "Yamoussoukro")]]
+
+
+def test_columns_in_another_order_need_a_header(tmp_path):
+    (tmp_path / "pairs.csv").write_text("Peru,Lima,capital\nChad,N'Djamena,capital\nMali,Bamako,capital")
+    with pytest.raises(InputError, match="Add a header"):
+        read_pairs(tmp_path / "pairs.csv")
 
 
 @pytest.mark.parametrize(

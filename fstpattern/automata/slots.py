@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from fstpattern.automata.arcs import Arc, Listing
 from fstpattern.automata.symbols import EPSILON, SLOT
 from fstpattern.errors import InputError
+from fstpattern.text.name_lists import class_key
 from fstpattern.text.words import SENTENCE_END, SENTENCE_START
 
 ANY_WORD, NUMBER = "<_>", "<0>"
@@ -36,7 +37,7 @@ class Slot(NamedTuple):
 
 def label_key(label: str) -> str:
     """The same for "Car maker", "car-maker" and "car_maker"."""
-    key = re.sub(r"[\W_]+", "_", label.casefold())
+    key = re.sub(r"[\W_]+", "_", class_key(label)).strip("_") or "_"
     return f"{key}_" if f"<{key}>" in _NO_SLOTS else key
 
 

@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,21 +19,22 @@ PairSource: TypeAlias = StrPath | Mapping[str, Iterable[tuple[str, str]]]
 Examples: TypeAlias = dict[str, list[tuple[str, str]]]
 
 _COLUMNS = ("relation", "first", "second")
-_SECOND = ("second", "tail", "object", "target")
+_MOST_TITLE_LINES = 30
 
 
 def read_pairs(source: PairSource, encoding: str = "utf-8") -> Examples:
-    """Relations in alphabetical order, each with its distinct pairs."""
-    labels: dict[str, str] = {}
-    pairs: dict[str, dict[tuple[str, str], None]] = {}
+    """Relations in alphabetical order, each in its commonest spelling and with its distinct pairs."""
+    labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    pairs: defaultdict[str, dict[tuple[str, str], None]] = defaultdict(dict)
     for place, *cells in _given(source) if isinstance(source, Mapping) else _rows(Path(source).expanduser(), encoding):
         relation, first, second = map(fold, cells)
         if not (relation and first and second):
             raise InputError(f"{place}: a pair needs a relation and two names. Fill in every cell.")
-        pairs.setdefault(labels.setdefault(label_key(relation), relation), {})[first, second] = None
+        labels[label_key(relation)][relation] += 1
+        pairs[label_key(relation)][first, second] = None
     if not pairs:
         raise InputError(f"{'The pairs' if isinstance(source, Mapping) else source}: no pairs are given.")
-    return {relation: list(own) for relation, own in sorted(pairs.items())}
+    return {labels[key].most_common(1)[0][0]: list(own) for key, own in sorted(pairs.items())}
 
 
 def _given(source: Mapping[str, Iterable[tuple[str, str]]]) -> Iterator[tuple[str, str, str, str]]:
@@ -48,17 +50,34 @@ def _given(source: Mapping[str, Iterable[tuple[str, str]]]) -> Iterator[tuple[st
 def _rows(path: Path, encoding: str) -> Iterator[tuple[str, str, str, str]]:
     """The header is optional. Under one that names "relation", the columns can have any order."""
     check_not_binary(text := read_text(path, encoding), str(path))
-    lines = ["\n" if line.lstrip('" \t').startswith("#") else line for line in io.StringIO(text)]
-    readings = [(next(csv.reader([line], delimiter=each)), each) for line in lines[:30] for each in DELIMITERS]
+    lines = ["\n" if line.lstrip('" \t').startswith(("#", "```")) else line for line in io.StringIO(text)]
     wide = [
-        ([cell.strip() for cell in cells], each) for cells, each in readings if sum(map(bool, cells)) >= len(_COLUMNS)
+        (number, delimiter, cells)
+        for number, line in enumerate(lines[:_MOST_TITLE_LINES])
+        for delimiter in DELIMITERS
+        if len(cells := list(filter(None, map(str.strip, next(csv.reader([line], delimiter=delimiter)))))) > 2
     ]
     if not wide:
         raise InputError(f"{path}: no row has three cells. Write a relation, a first name and a second name on each.")
-    header = next((cells for cells, _ in wide if "relation" in map(str.casefold, cells)), None)
-    names = [cell for cell in header or () if cell and cell.casefold() != "relation"][:2]
-    columns = ["relation", *sorted(names, key=lambda name: name.casefold().startswith(_SECOND))] if header else _COLUMNS
-    added = [] if header else [wide[0][1].join(_COLUMNS)]
-    for line, cells in read_table([*added, *lines], str(path), columns, first_line=1 - len(added)):
-        if any(map(str.strip, cells)):
-            yield f"{path}, line {line}", cells[0], cells[1], cells[2]
+    if header := next((cells for *_, cells in wide if "relation" in map(str.casefold, cells)), None):
+        names = [cell for cell in header if cell.casefold() != "relation"][:2]
+        rows = list(read_table(lines, str(path), ["relation", *sorted(names, key=_is_second)]))
+    else:
+        number, delimiter, cells = wide[0]
+        added = delimiter.join([*_COLUMNS, *["note"] * len(cells[len(_COLUMNS) :])])
+        rows = list(read_table([added, *lines[number:]], str(path), _COLUMNS, first_line=number))
+        _check_order(path, [cells for _, cells in rows if any(cells)])
+    return ((f"{path}, line {line}", cells[0], cells[1], cells[2]) for line, cells in rows if "".join(cells).strip())
+
+
+def _is_second(column: str) -> bool:
+    return column.casefold().startswith(("second", "tail", "object", "target"))
+
+
+def _check_order(path: Path, rows: Sequence[Sequence[str]]) -> None:
+    """A relation comes again and again."""
+    relations, *names = (len(set(column)) for column in zip(*rows, strict=True))
+    if relations == len(rows) > 2 and min(names) <= len(rows) / 2:
+        raise InputError(
+            f"{path}: the first column does not look like relations. Add a header, such as first,second,relation."
+        )
