@@ -101,7 +101,7 @@ class Matcher:
         weights[numbers] = np.exp(-found.weight).round(5) * (family == WRITTEN_FAMILY)
         paths = []
         for phrase, weight in zip(phrases, weights.tolist(), strict=True):
-            own = family if isinstance(family, str) else min(family.keys() & marked(phrase), key=family.__getitem__)
+            own = self._family(phrase, family)
             paths.append(
                 Path(
                     view.with_slots(phrase),
@@ -115,6 +115,13 @@ class Matcher:
         is_hedged = self._is_hedged[number][kept[windows]] & (family != WRITTEN_FAMILY)
         factors = IF_RUNNING_ON**runs_on * IF_HEDGED**is_hedged
         return Matched(paths, numbers, kept[windows] + self._places.bounds[number], factors)
+
+    def _family(self, phrase: Phrase, family: str | dict[str, int]) -> str:
+        """A function word just before the later name can turn a loose pattern round, as in "acquired by"."""
+        if isinstance(family, dict):
+            return min(family.keys() & marked(phrase), key=family.__getitem__)
+        last = phrase[phrase.index(SECOND) - 1]
+        return f"{family} {last}" if last.isalpha() and last in self._function_words else family
 
     def _has_hint(self, phrase: Phrase) -> bool:
         starts = (place for place, word in enumerate(phrase) if word in self._hint_starts)
