@@ -3,6 +3,7 @@ import json
 
 import networkx
 import numpy as np
+import pandas
 import pytest
 from typer.testing import CliRunner
 
@@ -169,6 +170,8 @@ def test_text_with_no_relation_gives_an_empty_graph(model, tagger, tmp_path, tex
         ("LUMEN PAPER GROWS. Then Riga grew.", ["LUMEN PAPER", "Riga"]),
         ("They met Denzel Bergen at the Riga Philharmonic.", []),
         ("They bought riga and porto.", []),
+        ("Lumen Paper Ltd and Coal Bergen Ltd fell.", ["Lumen Paper Ltd"]),
+        ("Sie lobt die Stadt Riga.", ["Riga"]),
     ],
 )
 def test_lists_match_in_a_headline_but_not_inside_another_name(model, text, names):
@@ -193,6 +196,23 @@ def test_labels_that_the_schema_lacks_need_a_map(model):
 def test_names_come_from_just_one_source(model, finders):
     with pytest.raises(InputError, match="either --tagger or --lists"):
         Extractor(relations=model, **finders)
+
+
+def test_a_graph_is_made_again_in_its_own_folder_which_is_no_text(model, tmp_path):
+    (tmp_path / "a.txt").write_text("Anton Berg married Rosa Klein in Porto. Rosa Klein married Anton Berg in Riga.")
+    fstpattern.extract(tmp_path, lists=LISTS, relations=model, output=tmp_path / "g")
+    with pytest.warns(InputWarning, match="Skipped 1 item"):
+        graph = fstpattern.extract(tmp_path, lists=LISTS, relations=model, output=tmp_path / "g")
+    before = files_of(tmp_path)
+    fstpattern.Graph.of(tmp_path / "g/documents.jsonl").save(tmp_path / "g")
+    assert files_of(tmp_path) == before and list(facts(graph).values()) == [2]
+
+
+def test_aliases_may_be_a_frame_and_their_types_must_exist(model):
+    aliases = pandas.DataFrame({"name": ["NS"], "alias": ["Norvik Steel"], "type": ["company"]})
+    assert facts(fstpattern.extract(TEXT, lists=LISTS, relations=model, aliases=aliases))["NS", "based_in", "Bergen"]
+    with pytest.raises(InputError, match='the type "org"'):
+        fstpattern.extract(TEXT, lists=LISTS, relations=model, aliases=aliases.assign(type="org"))
 
 
 def test_a_failure_leaves_the_earlier_graph(model, tmp_path):

@@ -52,6 +52,10 @@ def test_a_short_form_joins_its_name_within_a_document_only(long, short):
         ("breast cancer", "cancer"),
         ("Anna Lind", "Al"),
         ("Iran", "Iraq"),
+        ("Mr. Smith", "Mrs. Smith"),
+        ("Daniel Anderson", "Daniela Anderson"),
+        ("Anna Li", "Ann Ali"),
+        ("Time Warner Inc.", "Time Inc"),
         ("IL-2", "IL-12"),
         ("George Washington|person", "Washington|city"),
     ],
@@ -66,6 +70,8 @@ def test_different_names_stay_apart(one, other):
         ("São Paulo", "Sao Paulo", "SAO PAULO", "São\nPaulo", "São Paulo-based"),
         ("Marks & Lind", "Marks and Lind", "Marks & Lind Inc.", "the Marks & Lind Group", "Marks & Lind Inc MKL"),
         ("O'Brien", "O’Brien"),
+        ("Hallett Moor", "HallettMoor", "Hallett-Moor", "Hallet Moor"),
+        ("U.S.", "US", "U. S."),
     ],
 )
 def test_spellings_join_across_documents(spellings):

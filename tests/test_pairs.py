@@ -1,6 +1,7 @@
 import csv
 import random
 
+import pandas
 import pynini
 import pytest
 from typer.testing import CliRunner
@@ -205,6 +206,24 @@ def test_pairs_are_read_as_people_save_them(tmp_path, text):
     assert list(read_pairs(tmp_path / "pairs.csv").values()) == [[("Peru", "Lima"), ("Côte d'Ivoire", "Yamoussoukro")]]
 
 
+def test_pairs_may_be_a_frame_a_models_own_list_or_under_a_header_in_other_words(tmp_path):
+    expected = {"capital": [("Peru", "Lima"), ("Mali", "Bamako")]}
+    (tmp_path / "capital.tsv").write_text("first\tsecond\tscore\nPeru\tLima\t1\nMali\tBamako\t1")
+    (tmp_path / "other.csv").write_text("Beziehung;Land;Stadt\ncapital;Peru;Lima\ncapital;Mali;Bamako")
+    frame = pandas.DataFrame(expected["capital"], columns=["first", "second"]).assign(relation="capital")
+    with pytest.warns(InputWarning, match="taken for a header"):
+        assert (
+            read_pairs(tmp_path / "capital.tsv") == read_pairs(tmp_path / "other.csv") == read_pairs(frame) == expected
+        )
+
+
+def test_a_few_seeds_are_enough_to_teach_the_model_their_wording():
+    news, pairs = FIXTURES / "tutorial/news.csv", {"w": [("Ada Marsh", "Norvik Steel"), ("Mira Osei", "Pelican Foods")]}
+    run = fstpattern.expand(news, FIXTURES / "tutorial/seeds.csv")
+    graph = fstpattern.extract(news, lists=run, relations=RelationModel.bootstrap(news, lists=run, pairs=pairs))
+    assert ("Rosa Klein", "Tarn Energy") in [(edge.head.name, edge.tail.name) for edge in graph.edges]
+
+
 def test_columns_in_another_order_need_a_header(tmp_path):
     (tmp_path / "pairs.csv").write_text("Peru,Lima,capital\nChad,N'Djamena,capital\nMali,Bamako,capital")
     with pytest.raises(InputError, match="Add a header"):
@@ -215,6 +234,7 @@ def test_columns_in_another_order_need_a_header(tmp_path):
     ("options", "message"),
     [
         ({}, "--pairs, --patterns or both"),
+        ({"pairs": [("r", "a", "b")]}, "a file, a DataFrame or a dict"),
         ({"pairs": {"r": ["ab"]}}, "must each be two names"),
         ({"pairs": {"r": [("a", "")]}}, "two names"),
         ({"pairs": {"none": [("a", "b")]}}, "another name"),

@@ -30,6 +30,16 @@ def found_by(patterns, text, **options):
     return {(pair.first, pair.second) for own in model.pair_lists.values() for pair in own.pairs}
 
 
+@pytest.fixture(scope="module")
+def starter_model():
+    texts = [
+        "Ivo Brandt, chairman of Tarn, met Ada Marsh.",
+        "Halden Bank bought Tarn.",
+        "Norvik and Tarn fell in Oslo.",
+    ]
+    return RelationModel.bootstrap(texts, lists=LISTS, patterns=["works-for", "acquired"])
+
+
 @pytest.fixture
 def file(tmp_path):
     def write(text):
@@ -104,6 +114,20 @@ def test_matches_are_those_of_a_regular_expression(pattern, file):
 )
 def test_a_starter_set_finds_its_pairs(name, text, pairs):
     assert found_by(name, text) == pairs
+
+
+@pytest.mark.parametrize(
+    ("text", "edge"),
+    [
+        ("Ada Marsh works for Tarn.", ("Ada Marsh", "Tarn")),
+        ("Tarn acquired Norvik.", ("Tarn", "Norvik")),
+        ("Tarn was acquired by Norvik.", ("Norvik", "Tarn")),
+        ("The takeover of Tarn by Norvik closed.", ("Norvik", "Tarn")),
+    ],
+)
+def test_the_model_learns_written_patterns_that_its_text_never_uses(starter_model, text, edge):
+    graph = fstpattern.extract([text], lists=LISTS, relations=starter_model)
+    assert [(each.head.name, each.tail.name) for each in graph.edges] == [edge]
 
 
 def test_slots_without_numbers_follow_the_types_of_the_pairs_or_of_the_first_line(file):

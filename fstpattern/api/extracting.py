@@ -5,14 +5,14 @@ from pathlib import Path
 
 from er.model import Model
 from fstpattern.api.finding import finder_of
-from fstpattern.api.graph import Graph, write_graph
+from fstpattern.api.graph import DOCUMENTS, Graph, write_graph
 from fstpattern.api.name_lists import Lists
 from fstpattern.api.relation_model import RelationModel
 from fstpattern.api.tagger_inputs import each_document, read_pieces
 from fstpattern.api.tagging import Tagger
 from fstpattern.formats.document import Document
 from fstpattern.formats.writing import write_labelled
-from fstpattern.graph.aliases import AliasSource, read_aliases
+from fstpattern.graph.aliases import AliasSource, check_types, read_aliases
 from fstpattern.graph.building import GraphBuilder
 from fstpattern.graph.deciding import Decider
 from fstpattern.graph.label_map import types_of_labels, warn_of_idle_relations
@@ -23,8 +23,6 @@ from fstpattern.storage.manifest import GRAPH
 from fstpattern.text.locations import StrPath
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text
-
-DOCUMENTS = "documents.jsonl"
 
 
 class Extractor:
@@ -44,8 +42,8 @@ class Extractor:
     ) -> None:
         model = relations if isinstance(relations, Model) else RelationModel.load(relations)
         finder = finder_of(tagger, lists, encoding)
-        self.schema = model.schema
-        self._decider = Decider(finder, model, types_of_labels(finder.labels, model.schema, map or {}))
+        self.schema, is_one_way = model.schema, isinstance(model, RelationModel) and bool(model.pair_lists)
+        self._decider = Decider(finder, model, types_of_labels(finder.labels, model.schema, map or {}), is_one_way)
         warn_of_idle_relations(model.schema, self._decider.types_of_labels)
 
     def __call__(self, document: str | list[str] | list[list[str]]) -> Document:
@@ -88,6 +86,7 @@ def extract(
     """
     given = {} if aliases is None else read_aliases(aliases, encoding)
     extractor = Extractor(relations=relations, tagger=tagger, lists=lists, map=map, encoding=encoding)
+    check_types(given, extractor.schema.entities)
     builder, symmetric = GraphBuilder(given, extractor.schema.symmetric), extractor.schema.symmetric
     documents = extractor.predict(
         text, text_field=text_field, id_field=id_field, encoding=encoding, jobs=jobs, progress=progress

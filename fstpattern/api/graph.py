@@ -1,5 +1,7 @@
 """A graph of names and relations, and what can be done with it."""
 
+import os
+import shutil
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     import networkx
     import pandas
 
+DOCUMENTS = "documents.jsonl"
+
 
 @dataclass(frozen=True, repr=False)
 class Graph:
@@ -47,8 +51,11 @@ class Graph:
         schema: Schema | StrPath | None = None,
         encoding: str = "utf-8",
     ) -> "Graph":
-        """The graph of documents that already have spans and relations. `schema` tells which are symmetric."""
-        symmetric = () if schema is None else load_schema(schema, encoding).symmetric
+        """The graph of documents that already have spans and relations. `schema` tells which are symmetric.
+
+        The documents in a graph's own folder need none.
+        """
+        symmetric = _saved_symmetric(labelled) if schema is None else load_schema(schema, encoding).symmetric
         builder = GraphBuilder({} if aliases is None else read_aliases(aliases, encoding), symmetric)
         with no_collecting():
             for document in with_tokens(read_labelled(labelled, encoding)):
@@ -74,8 +81,10 @@ class Graph:
         return chosen_table(_TABLES, table, self).to_pandas()
 
     def save(self, folder: StrPath) -> None:
-        """Write the folder whole or not at all: JSON Lines, GraphML, CSV and report.html."""
+        """Write the folder whole or not at all: JSON Lines, GraphML, CSV and report.html. Its documents stay."""
         with new_folder(Path(folder), GRAPH) as draft:
+            if Path(folder, DOCUMENTS).is_file():
+                shutil.copy(Path(folder, DOCUMENTS), draft)
             write_graph(draft, self)
 
     def __repr__(self) -> str:
@@ -116,9 +125,13 @@ def write_graph(draft: Path, graph: Graph) -> None:
     with no_collecting():
         write_files(draft, graph.nodes, graph.edges, graph.symmetric)
         write_graph_page(draft / "report.html", graph.nodes, graph.edges, graph.symmetric)
-    Manifest(
-        draft, GRAPH, checksums_below(draft, draft), {"nodes": len(graph.nodes), "edges": len(graph.edges)}
-    ).write()
+    Manifest(draft, GRAPH, checksums_below(draft, draft), {"symmetric": sorted(graph.symmetric)}).write()
+
+
+def _saved_symmetric(labelled: Labelled) -> list[str]:
+    if isinstance(labelled, str | os.PathLike) and GRAPH.is_at(folder := Path(labelled).parent):
+        return list(Manifest.read(folder, GRAPH).details["symmetric"])
+    return []
 
 
 def _in_order(document: Document) -> Document:

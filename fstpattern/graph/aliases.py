@@ -1,19 +1,18 @@
 """Read what a user says about which names are one."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from fstpattern.errors import InputError
+from fstpattern.errors import InputError, some_of
+from fstpattern.graph.short_forms import name_key
 from fstpattern.lists.seeds import given_rows
-from fstpattern.lists.variants import spelling_key
-from fstpattern.storage.tables import read_own_table
+from fstpattern.storage.tables import read_own_text, table_text
 from fstpattern.text.locations import StrPath
 from fstpattern.text.name_lists import class_key
 from fstpattern.text.words import fold
 
 AliasSource: TypeAlias = StrPath | Mapping[str, Iterable[str]]
-"""A table with the columns `name` and `alias`, and optionally `type`; or a dict from each name to its aliases."""
+"""A table or DataFrame with `name`, `alias` and optionally `type`; or a dict from each name to its aliases."""
 ANY_TYPE = ""
 
 
@@ -33,16 +32,22 @@ def read_aliases(source: AliasSource, encoding: str = "utf-8") -> Aliases:
     for place, name, alias, type_ in _rows(source, encoding):
         if not name:
             raise InputError(f'{place}: the alias "{alias}" has no name. Fill in every row.')
-        own, other = (Alias(spelling_key(each), class_key(type_)) for each in (name, alias))
+        own, other = (Alias(name_key(each), class_key(type_)) for each in (name, alias))
         name = itself.setdefault(own, name)
         if alias and other != own and names.setdefault(other, name) != name:
             raise InputError(f'{place}: "{alias}" is an alias of both "{names[other]}" and "{name}". Keep one.')
     return {alias: _followed(alias, name, names) for alias, name in (itself | names).items()}
 
 
+def check_types(aliases: Aliases, types: Sequence[str]) -> None:
+    for alias, name in aliases.items():
+        if alias.type not in (ANY_TYPE, *map(class_key, types)):
+            raise InputError(f'The aliases give "{name}" the type "{alias.type}". The types are: {some_of(types, 20)}.')
+
+
 def _followed(alias: Alias, name: str, names: Aliases) -> str:
     seen = [name]
-    while following := names.get(alias._replace(key=spelling_key(seen[-1]))):
+    while following := names.get(alias._replace(key=name_key(seen[-1]))):
         if following in seen:
             raise InputError(f'"{following}" and "{seen[-1]}" are each an alias of the other. Keep one as the name.')
         seen.append(following)
@@ -53,7 +58,8 @@ def _rows(source: AliasSource, encoding: str) -> Iterator[tuple[str, str, str, s
     if isinstance(source, Mapping):
         yield from (("aliases", fold(name), fold(alias), ANY_TYPE) for name, alias, _ in given_rows(source, "aliases"))
         return
-    for line, cells in read_own_table(Path(source).expanduser(), ["name", "alias"], ["type"], encoding):
+    text, place = table_text(source, "aliases", encoding)
+    for line, cells in read_own_text(text, place, ["name", "alias"], ["type"]):
         name, alias, type_ = map(fold, cells)
         if not (name.startswith("#") or (alias.startswith("#") and not name)):
-            yield f"{source}, line {line}", name, alias, type_
+            yield f"{place}, line {line}", name, alias, type_

@@ -6,12 +6,13 @@ import numpy as np
 
 from er.features.packed import Packed
 from er.model import Model
+from er.predictions import Decided
 from fstpattern.graph.finders import Finder
 from fstpattern.kernels import Array, no_collecting
 from fstpattern.tagger.matches import Stretches
 from fstpattern.tagger.model import Found
 from fstpattern.tagger.streaming import Labelled, Pieces, Stated, Tagged, documents_of
-from fstpattern.text.keys import number_keys
+from fstpattern.text.keys import number_keys, row_keys
 from fstpattern.text.tokenized import positions_in
 from fstpattern.text.word_table import WordTable
 from fstpattern.text.words import to_token
@@ -27,6 +28,8 @@ class Decider:
     finder: Finder
     relations: Model
     types_of_labels: Array
+    is_one_way: bool
+    """Whether two mentions have a relation in one direction at most, as they do in a bootstrap's patterns."""
 
     @no_collecting()
     def decide(self, pieces: Pieces) -> tuple[int, list[Tagged]]:
@@ -41,9 +44,19 @@ class Decider:
         is_name = found.types < len(schema.entities)
         labelled = Labelled(names.only(is_name), schema.entities, found.types[is_name], found.type_confidences[is_name])
         holds, number = is_name[found.heads] & is_name[found.tails], np.cumsum(is_name) - 1
+        if self.is_one_way:
+            holds &= _is_surer_way(found)
         columns = number[found.heads], number[found.tails], found.relations, found.confidences
         stated = Stated(schema.relation_labels, *(column[holds] for column in columns))
         return batch.token_count, documents_of(pieces, batch, labelled, True, stated)
+
+
+def _is_surer_way(found: Decided) -> Array:
+    surest = np.argsort(-found.confidences, kind="stable")
+    rows = np.column_stack(
+        [np.minimum(found.heads, found.tails), np.maximum(found.heads, found.tails), found.relations]
+    )
+    return np.isin(np.arange(len(surest)), surest[number_keys(row_keys(rows[surest] + 1))[1]])
 
 
 def typed(found: Found, types_of_labels: Array) -> tuple[Stretches, Array]:

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from fstpattern.corpus.phrases import Trie, padded
-from fstpattern.graph.short_forms import legal_forms
+from fstpattern.graph.short_forms import has_legal_form, legal_forms, name_parts
 from fstpattern.kernels import Array
 from fstpattern.tagger.batch import Batch
 from fstpattern.tagger.gazetteer import LONGEST_NAME
@@ -15,7 +15,7 @@ from fstpattern.tagger.model import Found
 from fstpattern.tagger.splitting import Splitting
 from fstpattern.text.tokenized import split_phrases
 from fstpattern.text.word_table import Words, WordTable
-from fstpattern.text.words import START_ID, Phrase, capitalised, to_word
+from fstpattern.text.words import SENTENCE_START, Phrase, capitalised, to_word
 
 BESIDE_A_CAPITAL = 0.4
 """The chance that a listed word is a whole name in "Denzel Washington" or "President Obama". A relation can tip it."""
@@ -53,6 +53,10 @@ class ListedNames:
         self._shares = (
             scores / scores.sum(axis=1, keepdims=True) * (1 + scores.max(axis=1, keepdims=True, initial=0)) / 2
         )
+        firms = tuple(name_parts()["firms"])
+        self._holds_firms = np.array(
+            [label.casefold().startswith(firms) or any(map(has_legal_form, own)) for label, own in lists.items()]
+        )
         words = [word for phrase in rows for word in phrase]
         self._words = Words(list(dict.fromkeys(words)))
         self._trie = Trie(padded(self._words.ids_of(words) + 1, rows), len(self._words.words) + 1)
@@ -62,26 +66,34 @@ class ListedNames:
 
     def find(self, words: WordTable, tokens: Array) -> Found:
         names, rows = longest_matches(self._trie, (self._words.ids_like(words) + 1)[tokens])
-        names = _with_legal_forms(names, words, tokens)
-        before, after = names.starts - 1, names.ends
-        is_stray_before = words.has_capital[tokens[before]] & (tokens[before - 1] != START_ID)
-        is_stray_after = words.has_capital[tokens[after]]
-        is_touching = names.starts[1:] == names.ends[:-1]
-        is_stray_before[1:] &= ~is_touching
-        is_stray_after[:-1] &= ~is_touching
-        is_one_capital = (names.ends - names.starts == 1) & words.has_capital[tokens[names.starts]]
-        chances = np.where(is_one_capital & (is_stray_before | is_stray_after), BESIDE_A_CAPITAL, 1)
-        shares = self._shares[rows]
-        return Found(names, shares.argmax(axis=1), shares * chances[:, None])
+        shares, longer = self._shares[rows], _with_legal_forms(names, words, tokens)
+        has_form = longer.ends > names.ends
+        is_firm = has_form & (shares @ self._holds_firms > 0)
+        shares[is_firm] *= self._holds_firms
+        names = Stretches(names.starts, np.where(is_firm, longer.ends, names.ends))
+        is_doubtful = (has_form & ~is_firm) | _is_beside_a_capital(names, words, tokens)
+        return Found(names, shares.argmax(axis=1), shares * np.where(is_doubtful, BESIDE_A_CAPITAL, 1)[:, None])
 
 
 def _with_legal_forms(names: Stretches, words: WordTable, tokens: Array) -> Stretches:
     """ "Acme Inc" is one name, though the list has just "Acme"."""
-    is_form = np.isin(np.arange(len(words.words)), words.ids_of(legal_forms()))
+    is_form = words.is_among(legal_forms())
     ends, following = names.ends, np.append(names.starts[1:], len(tokens))
     for _ in range(2):
         ends = ends + (is_form[tokens[ends]] & (ends < following))
     return Stretches(names.starts, ends)
+
+
+def _is_beside_a_capital(names: Stretches, words: WordTable, tokens: Array) -> Array:
+    """Whether each is one word, next to a capital that neither its place nor another name explains."""
+    explains = words.is_among(
+        [SENTENCE_START, *(case(word) for word in name_parts()["before_nouns"] for case in (str, str.title))]
+    )
+    before = words.has_capital[tokens[names.starts - 1]] & ~explains[tokens[names.starts - 2]]
+    after, is_touching = words.has_capital[tokens[names.ends]], names.starts[1:] == names.ends[:-1]
+    before[1:] &= ~is_touching
+    after[:-1] &= ~is_touching
+    return np.asarray((names.ends - names.starts == 1) & words.has_capital[tokens[names.starts]] & (before | after))
 
 
 def _forms(names: Sequence[str]) -> Iterator[tuple[str, Phrase]]:

@@ -7,8 +7,7 @@ from typing import TypeAlias
 from fstpattern.formats.document import Document
 from fstpattern.graph.aliases import ANY_TYPE, Alias, Aliases
 from fstpattern.graph.results import Node
-from fstpattern.graph.short_forms import forms_of
-from fstpattern.lists.variants import spelling_key
+from fstpattern.graph.short_forms import forms_of, has_legal_form, name_key
 from fstpattern.text.name_lists import class_key
 from fstpattern.text.words import fold
 
@@ -33,7 +32,7 @@ class Spelling:
         whole, parts, initials = forms_of(self.text)
         self.name, self.is_given = f"{type_}\t{whole}", False
         self.parts, self.initials = (tuple(f"{type_}\t{key}" for key in keys) for keys in (parts, initials))
-        for key in (spelling_key(self.text), whole) if aliases else ():
+        for key in (name_key(self.text), whole) if aliases else ():
             for only in (class_key(type_), ANY_TYPE):
                 if not self.is_given and (given := aliases.get(Alias(key, only))):
                     self.name, self.is_given = f"{only}\n{given}", True
@@ -96,6 +95,9 @@ class Merger:
                     self._abbreviations.add((short, each.name))
         if not options:
             return longer
+        for each in distinct:  # "Time Inc" is a full name, and not short for "Time Warner Inc".
+            if each.name in options and has_legal_form(each.text) and not each.text.split()[0].isupper():
+                del options[each.name]
         for head, tail, *_ in document.relations:  # Nothing is related to itself.
             for one, other in ((head, tail), (tail, head)):
                 if spellings[one].name in options:

@@ -26,8 +26,8 @@ def mark_variants(names: Sequence[Name], seeds: Sequence[SeedReport]) -> list[Na
     ]
 
 
-def spelling_key(name: str) -> str:
+def spelling_key(name: str, shortest_with_slips: int = _SHORTEST_WITH_SLIPS) -> str:
     """The same whatever the case, accents, spaces and hyphens, a plural -s, or spellings such as ae for e."""
     singular = _PLURAL.sub("", name) if name.islower() else name
     key = _SEPARATORS.sub("", unicodedata.normalize("NFD", singular.casefold().replace("&", "and")))
-    return _SLIPS.sub("", key.translate(_LIKE_LETTERS)) if len(key) >= _SHORTEST_WITH_SLIPS else key
+    return _SLIPS.sub("", key.translate(_LIKE_LETTERS)) if len(key) >= shortest_with_slips else key

@@ -3,12 +3,13 @@
 import csv
 import io
 import itertools
+import os
 import re
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from fstpattern.errors import InputError, some_of
 from fstpattern.storage.decoding import check_not_binary, read_text
@@ -66,6 +67,15 @@ def read_own_table(
 ) -> Iterator[tuple[int, list[str]]]:
     """Read back what `write_table` wrote, and a user may since have edited. Empty rows are left out."""
     return read_own_text(read_text(path, encoding), str(path), columns, optional)
+
+
+def table_text(source: Any, noun: str, encoding: str) -> tuple[str, str]:
+    """The text of a file or a DataFrame, and what a message calls it."""
+    if isinstance(source, str | os.PathLike):
+        return read_text(Path(source).expanduser(), encoding), os.fspath(source)
+    if not hasattr(source, "to_csv"):
+        raise InputError(f"The {noun} must be a file, a DataFrame or a dict, and not {source!r:.60}.")
+    return source.to_csv(index=False), f"The {noun}"
 
 
 def read_own_text(

@@ -15,10 +15,10 @@ from fsspec.implementations.local import LocalFileSystem
 
 from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.storage.decoding import decoded
-from fstpattern.storage.manifest import BRAT, INDEX, RELATION_MODEL, RUN, TAGGER
+from fstpattern.storage.manifest import BRAT, GRAPH, INDEX, RELATION_MODEL, RUN, TAGGER
 
 STANDARD_INPUT = "-"
-_OUR_MANIFESTS = {format.filename for format in (RUN, INDEX, TAGGER, RELATION_MODEL)}
+_OUR_MANIFESTS = {format.filename for format in (RUN, INDEX, TAGGER, RELATION_MODEL, GRAPH)}
 
 _FORMATS = {
     **dict.fromkeys((".txt", ".text", ".md"), "text"),

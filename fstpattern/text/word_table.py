@@ -39,6 +39,10 @@ class WordTable:
         """The id of each word, or `MISSING`."""
         return look_up(self._table, word_keys(words))
 
+    def is_among(self, words: Iterable[str]) -> Array:
+        """For each id, whether its word is one of these."""
+        return np.isin(np.arange(len(self.words)), self.ids_of(words))
+
     def ids_like(self, other: "WordTable") -> Array:
         """`ids_of` the other table's words."""
         return look_up(self._table, other.letters.keys)

@@ -11,6 +11,7 @@ from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.graph.pairs.describing import describe
 from fstpattern.graph.pairs.growing import Grown, grow
 from fstpattern.graph.pairs.harvest import Harvest
+from fstpattern.graph.pairs.inventing import decoys, invented_sentences
 from fstpattern.graph.pairs.labelling import label_sentences
 from fstpattern.graph.pairs.names import Names
 from fstpattern.graph.pairs.planning import Request
@@ -43,7 +44,10 @@ def bootstrap(
     aliases = {alias: label for alias, label in schema.aliases.items() if label in labels}
     schema = replace(schema, relations=relations, aliases=aliases)
     lists = [describe(each, top, corpus, harvest, names) for each in grown]
-    return Bootstrapped(schema, numbered_together(lists), *label_sentences(harvest, grown, schema))
+    sentences, excess = label_sentences(harvest, grown, schema)
+    sentences += [sentence for each in grown for sentence in invented_sentences(harvest, each, schema)]
+    sentences += list(decoys(sentences, masked.function_words, schema.no_relation))
+    return Bootstrapped(schema, numbered_together(lists), sentences, excess)
 
 
 def _is_of_use(grown: Grown) -> bool:

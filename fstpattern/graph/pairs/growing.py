@@ -8,6 +8,7 @@ import numpy as np
 
 from er.schema import RelationType
 from fstpattern.automata.arcs import Listing, join
+from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.graph.pairs.hints import hints_of
 from fstpattern.graph.pairs.inducing import Induced, induce_automata
 from fstpattern.graph.pairs.matching import Matched, Matcher
@@ -28,6 +29,7 @@ _PLACES_OF_A_SEED, _PLACES_OF_OTHERS = 300, 10
 class Grown(NamedTuple):
     relation: RelationType
     seeds: Sequence[Seed]
+    written: WrittenAcceptor | None
     given_automata: Mapping[str, Listing]
     """The written and the loose patterns."""
     places: Places
@@ -54,7 +56,15 @@ def grow(request: Request, rivals: Sequence[tuple[str, str]], masked: Masked, na
         scores = ranked.of_pairs
     others = {WRITTEN: [written.listing] if written else [], HINTED: matcher.loose_listings}
     return Grown(
-        relation, seeds, {key: join(own) for key, own in others.items() if own}, places, given, induced, matched, ranked
+        relation,
+        seeds,
+        written,
+        {key: join(own) for key, own in others.items() if own},
+        places,
+        given,
+        induced,
+        matched,
+        ranked,
     )
 
 

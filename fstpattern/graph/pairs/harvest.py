@@ -60,7 +60,9 @@ class Harvest:
                 warn(f"The first {len(parts) / corpus.index.shards:.0%} of the text has all that a bootstrap can hold.")
                 break
         if not size:
-            raise InputError("No sentence has two names. Check that the tagger or the lists suit this text.")
+            raise InputError(
+                "No sentence has two names. Check that the names suit the text, and that its words are parted."
+            )
         *columns, probabilities, spellings, places = map(np.concatenate, zip(*parts, strict=True))
         return cls(Packed(list(words), *columns), types, probabilities, list(texts), spellings, places)
 

@@ -11,9 +11,11 @@ from er.inference.solutions import Inference
 from er.schema import Schema
 from fstpattern.graph.pairs.growing import Grown
 from fstpattern.graph.pairs.harvest import Harvest
+from fstpattern.graph.pairs.matching import LOOSE_FAMILY
 from fstpattern.kernels import Array
 
-MARKED_FROM = 0.3
+MARKED_FROM, IF_LOOSE = 0.45, 0.5
+"""A share of the best match's score, and what a match of a loose pattern counts for here."""
 KNOWN_FROM, DOUBTED_BELOW, SINGLE_FROM = 0.5, 0.15, 0.7
 MARKED_SENTENCES, OTHER_SENTENCES = 1000, 1000
 """The most of each kind, over all relations."""
@@ -53,9 +55,11 @@ def _scores(grown: Grown) -> Array:
     In a small text, a seed is taken to state it wherever its names meet. In a large one, patterns find enough.
     """
     places, ranked, given = grown.places, grown.ranked, grown.given
-    scores = np.where(ranked.of_places >= MARKED_FROM, ranked.of_places, 0)
+    is_loose = np.array([*(path.family[1].startswith(LOOSE_FAMILY) for path in grown.matched.paths), False])
+    scores = ranked.of_places * IF_LOOSE ** is_loose[ranked.best_paths]
+    scores = np.where(scores >= (least := MARKED_FROM * (scores.max(initial=0) or 1)), scores, 0)
     if np.count_nonzero(scores) < MARKED_SENTENCES / 2:
-        scores = np.maximum(scores, MARKED_FROM * given.is_seed[places.pairs])
+        scores = np.maximum(scores, least * given.is_seed[places.pairs])
     is_known, is_wrong = given.is_seed | (ranked.of_pairs >= KNOWN_FROM), given.is_rival.copy()
     for names, singleness in zip(places.ends.T, ranked.singleness, strict=True):
         is_wrong |= np.isin(names, names[is_known]) & (singleness >= SINGLE_FROM)
@@ -92,6 +96,7 @@ def _sentence(harvest: Harvest, number: int, marks: Sequence[_Mark], inference: 
     for head, tail, relation, score in marks:
         gains[head, tail, relation] = max(score, gains[head, tail, relation])
         unrelated.add((head, tail) if score < 0 else (tail, head))
+    gains[gains < gains.transpose(1, 0, 2)] = 0  # One wording states a relation in one direction.
     labels, related, *_ = inference.solve(types, gains)
     for head, tail, label, _ in related:
         unrelated -= {(head, tail), (tail, head)} if label in schema.symmetric else {(head, tail)}

@@ -1,5 +1,6 @@
 """Patterns and pairs as a two-sided graph, on which each side judges the other."""
 
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,24 +12,28 @@ from fstpattern.text.keys import numbered
 
 
 class Paths(NamedTuple):
-    """The fields of `Path`, as arrays. `trigger` is one number for a word in all its families."""
+    """The fields of `Path`, as arrays. A `clan` is a family, or all the families of one loose pattern."""
 
     family: Array
+    clan: Array
     trigger: Array
+    """One number for a word in all its families."""
     written: Array
     has_hint: Array
     plainness: Array
 
     @classmethod
     def of(cls, matched: Matched) -> "Paths":
-        families: dict[tuple[int, str], int] = {}
-        triggers: dict[str, int] = {}
-        rows = [
-            (families.setdefault(family, len(families)), triggers.setdefault(family[1][1:], len(triggers)), *rest)
-            for _, family, *rest in matched.paths
-        ]
-        family, trigger, written, has_hint, plainness = np.array(rows, float).reshape(-1, 5).T
-        return cls(family.astype(np.int64), trigger.astype(np.int64), written, has_hint > 0, plainness)
+        families = [path.family for path in matched.paths]
+        clans = [(view, *name.split()[:2]) for view, name in families]
+        written, has_hint, plainness = np.array([path[2:] for path in matched.paths], float).reshape(-1, 3).T
+        triggers = [name[1:] for _, name in families]
+        return cls(_numbers(families), _numbers(clans), _numbers(triggers), written, has_hint > 0, plainness)
+
+
+def _numbers(items: Sequence[Hashable]) -> Array:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(item, len(numbers)) for item in items], np.int64)
 
 
 class Links(NamedTuple):

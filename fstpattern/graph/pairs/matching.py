@@ -22,7 +22,7 @@ IF_BARE, IF_CROWDED = 0.5, 0.5
 """What is left of an induced path that has only function words, and of one with a third name of an argument's type."""
 FOR_A_WORD_OUTSIDE, FOR_A_LONG_PATH, SHORT_PATH = 0.97, 0.9, 6
 """And for each word outside its slots, so that it must be better to win; and for each symbol past a short path's."""
-WRITTEN_FAMILY = "-written"
+WRITTEN_FAMILY, LOOSE_FAMILY = "-written", "-hint"
 
 
 class Path(NamedTuple):
@@ -61,7 +61,7 @@ class Matcher:
         for number in self._views if hints else ():
             hinted = places.views[number].windows.having(self._hint_starts)
             for side, acceptor in loose_patterns(places.views[number], hints).items() if len(hinted[0]) else ():
-                self._loose.append(self._match(number, acceptor, f"-hint {side}", hinted))
+                self._loose.append(self._match(number, acceptor, f"{LOOSE_FAMILY} {side}", hinted))
                 self.loose_listings.append(acceptor.listing)
 
     def match(self, induced: Sequence[Sequence[Induced]]) -> Matched:

@@ -50,13 +50,14 @@ def judge(names: Array, links: Links, paths: Paths, known: Known) -> Side:
         own = SELF_MADE * right.clip(max=1) * (paths.written == 0)
         return right - own, total - own
 
-    (right, total), (right_kin, all_kin) = answers(np.arange(len(paths.family))), answers(paths.family)
+    right, total = answers(np.arange(len(paths.family)))
     top = np.argsort(-right / (total + 2 * DOUBT), kind="stable")[:BEST_PATHS]
     singleness = float((right[top].sum() + 1) / (total[top].sum() + 1))
-    if_induced = np.where(paths.has_hint, right_kin + DOUBT * singleness, FAMILY_SHARE * right_kin) / (all_kin + DOUBT)
+    right_kin, all_kin = np.transpose([answers(paths.family), answers(paths.clan)], (1, 0, 2))
+    of_kin = np.where(paths.has_hint, right_kin + DOUBT * singleness, FAMILY_SHARE * right_kin) / (all_kin + DOUBT)
     odds = WRITTEN_ODDS * paths.written
     prior, doubt = (
-        np.where(odds > 0, singleness * odds / (1 + odds), if_induced),
+        np.where(odds > 0, singleness * odds / (1 + odds), of_kin.min(axis=0)),
         np.where(odds > 0, WRITTEN_DOUBT, DOUBT),
     )
     return Side(((right + prior * doubt) / (total + doubt) / singleness).clip(0, 1), singleness)

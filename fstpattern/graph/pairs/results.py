@@ -11,6 +11,7 @@ from er import notebook
 from er.frames import Table, chosen_table
 from fstpattern.automata.arcs import build_fst, join
 from fstpattern.automata.automaton import Automaton
+from fstpattern.automata.slots import label_key
 from fstpattern.automata.symbols import symbol_table
 from fstpattern.errors import UnknownLabel, counted, some_of
 from fstpattern.graph.results import Evidence
@@ -74,6 +75,9 @@ class PairLists(dict[str, PairList]):
     """By relation."""
 
     def __missing__(self, label: str) -> PairList:
+        for known, own in self.items():
+            if label_key(known) == label_key(str(label)):
+                return own
         raise UnknownLabel(f'No relation is called "{label}". The bootstrap has: {some_of(self, 20) or "none"}.')
 
 

@@ -19,7 +19,7 @@ from fstpattern.automata.word_lists import WordList
 from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.graph.pairs.harvest import Harvest
 from fstpattern.kernels import Array
-from fstpattern.text.keys import MISSING, number_keys, span_hashes
+from fstpattern.text.keys import number_keys, span_hashes
 from fstpattern.text.tokenized import Tokenized, positions_in
 from fstpattern.text.words import END_ID, SENTENCE_END, SENTENCE_START, START_ID, to_word
 
@@ -53,7 +53,7 @@ class Windows:
 
     def has_near(self, words: Iterable[str]) -> Array:
         """Whether any of these words stands between the names, or just before them."""
-        so_far = offsets(np.isin(np.arange(len(self.text.words)), self.text.ids_of(words))[self.text.tokens])
+        so_far = offsets(self.text.is_among(words)[self.text.tokens])
         return np.asarray(
             so_far[self.seconds] > so_far[np.maximum(self.firsts - _JUST_BEFORE, self.text.sentence_starts[:-1])]
         )
@@ -61,8 +61,7 @@ class Windows:
     def having(self, words: Iterable[str]) -> tuple[Array, "Windows"]:
         """The numbers of the windows that hold any of these words, and those windows."""
         text, bounds = self.text, self.text.sentence_starts
-        is_wanted = np.isin(np.arange(len(text.words)), text.ids_of(words))
-        kept = np.unique(bounds.searchsorted(np.flatnonzero(is_wanted[text.tokens])) - 1)
+        kept = np.unique(bounds.searchsorted(np.flatnonzero(text.is_among(words)[text.tokens])) - 1)
         starts, ends = bounds[kept], bounds[kept + 1]
         shifts, text = (
             starts - offsets(ends - starts)[:-1],
@@ -166,6 +165,5 @@ class _AnyWord(WordList):
     lengths = [1]  # noqa: RUF012
 
     def find(self, text: Tokenized, openings: Array) -> Iterator[tuple[int, Array]]:
-        is_symbol = text.letters.points[text.letters.starts] == ord("<")
-        is_symbol[[id for id in text.ids_of([NUMBER, "<"]) if id != MISSING]] = False
+        is_symbol = (text.letters.points[text.letters.starts] == ord("<")) & ~text.is_among([NUMBER, "<"])
         yield 1, np.flatnonzero(~is_symbol[text.tokens])
