@@ -67,4 +67,4 @@ def saved(run, tmp_path):
 
 @pytest.fixture
 def small_shards(monkeypatch):
-    monkeypatch.setattr("fstpattern.corpus.index.SHARD_CHARACTERS", 1000)
+    monkeypatch.setattr("fstpattern.corpus.building.SHARD_CHARACTERS", 1000)

@@ -1,23 +1,25 @@
 """Tokenise text once, for many runs."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
 
-from fstpattern.corpus.index import Index, write_index
+from fstpattern.api.workers import Scheduler, workers_of
+from fstpattern.corpus.building import Plan, plan_of_files, plan_of_passages, temporary_index, write_index
+from fstpattern.corpus.index import Index
+from fstpattern.corpus.parallel import Threads, Workers
 from fstpattern.corpus.shards import SHARD_CHARACTERS
 from fstpattern.errors import InputError
 from fstpattern.progress import Progress, silent
-from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.manifest import INDEX
 from fstpattern.text import tokenized
 from fstpattern.text.documents import Passage, text_passages
+from fstpattern.text.files import find_files
 from fstpattern.text.locations import locations_in
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, read_passages
@@ -38,14 +40,19 @@ def index(
     id_field: str | None = None,
     encoding: str = "utf-8",
     jobs: int | None = None,
+    scheduler: Scheduler = None,
     progress: Progress = silent,
 ) -> Index:
-    """Write an index of `text` to `folder`, whole or not at all. It stands for the text from then on."""
+    """Write an index of `text` to `folder`, whole or not at all. It stands for the text from then on.
+
+    Files that an earlier index there has, or that an interrupted call finished, are not indexed again unless they
+    have changed. `scheduler` is a Dask client, or the address of its scheduler.
+    """
     if given := index_in(text):
         raise InputError(f"{given.path}: this is already an index. Give it to expand or apply as it is.")
-    passages = read_passages(text, ReadOptions(text_field, id_field, encoding))
-    with new_folder(Path(folder), INDEX) as draft:
-        write_index(passages, draft, jobs, progress)
+    plan = _plan(text, ReadOptions(text_field, id_field, encoding))
+    with workers_of(jobs, scheduler) as workers:
+        write_index(plan, Path(folder), workers, progress)
     return Index.open(Path(folder))
 
 
@@ -63,25 +70,29 @@ def tokenize(text: str) -> list[list[Token]]:
     return sentences
 
 
-@contextmanager
 def indexed(
     text: Text,
     options: ReadOptions,
     jobs: int | None,
     progress: Progress,
-    read: Callable[[Text, ReadOptions], Iterable[Passage]] = read_passages,
-) -> Iterator[Index]:
-    """The index that `text` names, or one that lasts as long as the block."""
-    given = index_in(text)
-    with nullcontext(given) if given else indexed_passages(read(text, options), jobs, progress) as index:
-        yield index
+    read: Callable[[Text, ReadOptions], Iterable[Passage]] | None = None,
+    workers: Workers | None = None,
+) -> AbstractContextManager[Index]:
+    """The index that `text` names, or one that lasts as long as the block. `read` is for text in other formats."""
+    if given := index_in(text):
+        return nullcontext(given)
+    plan = plan_of_passages(read(text, options)) if read else _plan(text, options)
+    return temporary_index(plan, workers or Threads(jobs), progress)
 
 
-@contextmanager
-def indexed_passages(passages: Iterable[Passage], jobs: int | None, progress: Progress) -> Iterator[Index]:
-    with TemporaryDirectory(prefix="fstpattern-") as folder:
-        write_index(passages, Path(folder), jobs, progress)
-        yield Index.read(Path(folder))
+def indexed_passages(passages: Iterable[Passage], jobs: int | None, progress: Progress) -> AbstractContextManager[Index]:
+    return temporary_index(plan_of_passages(passages), Threads(jobs), progress)
+
+
+def _plan(text: Text, options: ReadOptions) -> Plan:
+    if locations := locations_in(text):
+        return plan_of_files(find_files(locations), options)
+    return plan_of_passages(read_passages(text, options))
 
 
 def index_in(text: Text) -> Index | None:

@@ -1,15 +1,42 @@
-"""Run one function over many shards on threads."""
+"""Run one function over many shards: on threads, or on whatever else can `map`."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol, TypeVar
 
 from fstpattern.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Result_co = TypeVar("Result_co", covariant=True)
+
+
+class Workers(Protocol):
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Results come in the order of the items. On a cluster, the function, items and results are pickled."""
+
+    def should_read(self, size: int, total: int) -> bool:
+        """Whether one worker should read a stretch of a text's bytes itself, or be handed it a shard at a time."""
+
+
+class Pending(Protocol[Result_co]):
+    def result(self) -> Result_co: ...
+
+
+@dataclass(frozen=True)
+class Threads:
+    jobs: int | None = None
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        return ordered_map(function, items, self.jobs)
+
+    def should_read(self, size: int, total: int) -> bool:
+        """Reading holds the GIL, so threads would only get in each other's way."""
+        return False
 
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None) -> Iterator[Result]:
@@ -22,10 +49,15 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], jobs:
         yield from map(function, items)
         return
     with ThreadPoolExecutor(jobs) as pool:
-        running: deque[Future[Result]] = deque()
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > jobs:
-                yield running.popleft().result()
-        while running:
+        yield from in_order(map(partial(pool.submit, function), items), ahead=jobs)
+
+
+def in_order(started: Iterable[Pending[Result]], ahead: int) -> Iterator[Result]:
+    """Taking a task from `started` starts it. No more than `ahead` run on while a result is in use."""
+    running: deque[Pending[Result]] = deque()
+    for task in started:
+        running.append(task)
+        if len(running) > ahead:
             yield running.popleft().result()
+    while running:
+        yield running.popleft().result()

@@ -1,15 +1,21 @@
-"""Outputs that appear whole or not at all, and never cost the user a file."""
+"""Outputs that appear whole or not at all, and never cost the user a file.
+
+Writers of one output take turns. So whatever a writer finds beside it was left by one that was killed.
+"""
 
 import filecmp
 import itertools
-import secrets
+import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from fstpattern.errors import InputError, some_of, warn
+from fstpattern.storage.locks import locked
 from fstpattern.storage.manifest import RELATION_MODEL, TAGGER, Format, Manifest
+from fstpattern.storage.space import needing_space
 
 
 @contextmanager
@@ -18,21 +24,29 @@ def new_file(path: Path) -> Iterator[Path]:
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Name a file to write.")
     _check_not_of_model(target := path.resolve())
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = _beside(target, "new")
-    try:
-        draft.touch()
-        _inherit_permissions(target, draft)
-        yield draft
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    draft = beside(target, "new")
+    with needing_space(path), _turn_at(target):
+        _remove(draft)
+        try:
+            draft.touch()
+            inherit_permissions(target, draft)
+            yield draft
+            draft.replace(target)
+        finally:
+            _remove(draft)
 
 
 def check_replaceable(folder: Path, format: Format, alongside: Sequence[Format] = ()) -> Manifest | None:
     """Refuse a folder that holds someone else's files. Return the manifest of an earlier output."""
     if Path.cwd().is_relative_to(folder.resolve()):
         raise InputError(f"{folder}: cannot replace the folder that you are in. Name another, or leave it.")
+    if beside(folder.resolve(), "old").exists():
+        with _turn_at(folder.resolve()):
+            _recover(folder, format)
+    return _earlier_output(folder, format, alongside)
+
+
+def _earlier_output(folder: Path, format: Format, alongside: Sequence[Format]) -> Manifest | None:
     if format.is_at(folder):
         return Manifest.read(folder, format)
     if folder.is_file():
@@ -51,37 +65,98 @@ def new_folder(
     Files that the user added stay where they were. Files that the user edited move to `edited-N/`.
     `taken_in` has the checksums of the user's files whose content goes into the new folder, and need not be kept.
     """
-    earlier = check_replaceable(folder, format, alongside)
+    check_replaceable(folder, format, alongside)
     target = folder.resolve()
-    draft, old = _beside(target, "new"), _beside(target, "old")
-    draft.mkdir(parents=True)
-    try:
-        _inherit_permissions(target, draft)
-        yield draft
-        ours = {format.filename, *filter(earlier.is_unchanged, earlier.checksums)} if earlier else set()
-        ours |= set(filter(Manifest(folder, format, taken_in, {}).is_unchanged, taken_in))
-        ours -= {name for name in ours for other in _partners(name, format) if other not in ours}
-        if target.exists():
-            target.rename(old)
-        draft.rename(target)
-    finally:
-        if old.exists() and not target.exists():  # Interrupted between the two renames.
-            old.rename(target)
+    draft, old = beside(target, "new"), beside(target, "old")
+    with needing_space(folder), _turn_at(target):
+        _recover(folder, format)
+        earlier = _earlier_output(folder, format, alongside)  # Another writer may have had its turn.
+        try:
+            draft.mkdir()
+            inherit_permissions(target, draft)
+            yield draft
+            ours = _replaceable_files(folder, earlier, draft, format, taken_in)
+            if target.exists():
+                target.rename(old)
+            draft.rename(target)
+        finally:
+            if old.exists() and not target.exists():  # Interrupted between the two renames.
+                old.rename(target)
+            _remove(draft)
+        if old.exists():
+            _retire(old, folder, ours, format)
+
+
+def beside(target: Path, purpose: str) -> Path:
+    """A hidden name next to an output, which every writer of that output arrives at."""
+    return target.with_name(f".{target.name[:40]}.{purpose}-{zlib.crc32(os.fsencode(target.name)):08x}")
+
+
+def inherit_permissions(target: Path, draft: Path) -> None:
+    if target.exists():
+        shutil.copymode(target, draft)
+
+
+@contextmanager
+def _turn_at(target: Path) -> Iterator[None]:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with locked(beside(target, "lock")):
+        yield
+
+
+def _recover(folder: Path, format: Format) -> None:
+    """Undo a replacement that was killed before the new folder was in place, or finish one that was killed after."""
+    target = folder.resolve()
+    old = beside(target, "old")
+    _remove(beside(target, "new"))
+    if old.exists() and not target.exists():
+        old.rename(target)
+    elif old.exists():
+        earlier = Manifest.read(old, format) if format.is_at(old) else None
+        _retire(old, folder, _replaceable_files(old, earlier, target, format, {}), format)
+
+
+def _replaceable_files(
+    old: Path, earlier: Manifest | None, new: Path, format: Format, taken_in: Mapping[str, str]
+) -> set[str]:
+    """Those that are as we wrote them, or that live on in the new folder. The latter need not be read."""
+    ours = set(filter(Manifest(old, format, taken_in, {}).is_unchanged, taken_in))
+    if earlier:
+        linked = {_identity(path) for path in new.rglob("*")} - {None}
+        ours |= {name for name in earlier.checksums if _identity(old / name) in linked or earlier.is_unchanged(name)}
+        ours.add(format.filename)
+    return ours - {name for name in ours for other in _partners(name, format) if other not in ours}
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """Of a file that has several names."""
+    state = path.lstat() if path.is_file() else None
+    return (state.st_dev, state.st_ino) if state and state.st_nlink > 1 else None
+
+
+def _retire(old: Path, new: Path, ours: Collection[str], format: Format) -> None:
+    _carry_over(old, new, ours, format)
+    _remove(old.rename(beside(new.resolve(), "new")))  # Half removed, it must not look as if it held a user's files.
+
+
+def _remove(draft: Path) -> None:
+    if draft.is_dir():
         shutil.rmtree(draft, ignore_errors=True)
-    if old.exists():
-        _carry_over(old, folder, ours, format)
-        shutil.rmtree(old)
+    else:
+        draft.unlink(missing_ok=True)
 
 
-def _carry_over(old: Path, new: Path, ours: set[str], format: Format) -> None:
+def _carry_over(old: Path, new: Path, ours: Collection[str], format: Format) -> None:
     backups = (f"edited-{number}" for number in itertools.count(1))
-    backup = new / next(name for name in backups if not (old / name).exists())
+    backup = new / next(name for name in backups if not ((old / name).exists() or (new / name).exists()))
     moved_aside = []
     for path in sorted(old.rglob("*")):
         name = path.relative_to(old).as_posix()
         if name in ours or (path.is_dir() and not path.is_symlink() and any(path.iterdir())):
             continue
         destination = new / name
+        if destination.is_dir() and path.is_dir() and not path.is_symlink():
+            continue
         if destination.exists():
             if path.is_file() and not _partners(name, format) and filecmp.cmp(path, destination, shallow=False):
                 continue
@@ -104,12 +179,3 @@ def _check_not_of_model(path: Path) -> None:
             continue
         if path.name in (format.filename, *Manifest.read(path.parent, format).checksums):
             raise InputError(f"{path}: this is part of a {format.noun}. Write to another place.")
-
-
-def _beside(target: Path, purpose: str) -> Path:
-    return target.with_name(f".{target.name[:40]}.{purpose}-{secrets.token_hex(4)}")
-
-
-def _inherit_permissions(target: Path, draft: Path) -> None:
-    if target.exists():
-        shutil.copymode(target, draft)

@@ -6,6 +6,7 @@ import lzma
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -15,22 +16,37 @@ from fstpattern.errors import InputError
 @contextmanager
 def decoded(stream: BinaryIO, name: str, encoding: str, newline: str | None = None) -> Iterator[TextIO]:
     """Read `stream` as text without its byte-order mark, and by default with every line end as "\\n"."""
-    try:
-        codec = codecs.lookup(encoding).name
-        text = io.TextIOWrapper(stream, "utf-8-sig" if codec == "utf-8" else codec, newline=newline)
-    except LookupError:
-        raise InputError(f'"{encoding}" is no text encoding. Try utf-8, utf-16 or cp1252.') from None
+    text = io.TextIOWrapper(stream, _codec(encoding), newline=newline)
     try:
         yield text
     except UnicodeError:
-        raise InputError(
-            f"{name}: not {encoding.upper()} text. If it came from Windows, add --encoding cp1252 or utf-16."
-        ) from None
+        raise _not_in(encoding, name) from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"{name}: damaged or unreadable ({error}).") from None
     finally:
         if not stream.closed:
             text.detach()
+
+
+def decoded_bytes(data: bytes, name: str, encoding: str, newline: str | None = None) -> TextIO:
+    """`decoded`, for a file so small that setting up a stream would take longer than reading it."""
+    try:
+        return io.StringIO(data.decode(_codec(encoding)), newline)
+    except UnicodeError:
+        raise _not_in(encoding, name) from None
+
+
+@cache
+def _codec(encoding: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)
+    except LookupError:
+        raise InputError(f'"{encoding}" is no text encoding. Try utf-8, utf-16 or cp1252.') from None
+    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+
+
+def _not_in(encoding: str, name: str) -> InputError:
+    return InputError(f"{name}: not {encoding.upper()} text. If it came from Windows, add --encoding cp1252 or utf-16.")
 
 
 def check_not_binary(text: str, name: str) -> None:

@@ -27,6 +27,7 @@ class Format:
 
 RUN = Format("run", "run.json", version=2)
 INDEX = Format("index", "index.json", version=1)
+SHARD = Format("shard", "shard.json", version=1)
 TAGGER = Format("tagger", "tagger-model.json", version=1)
 CURVE = Format("learning curve", "curve.json", version=1)
 RELATION_MODEL = Format("relation model", "relation-model.json", version=1)

@@ -1,14 +1,16 @@
 """From the files, folders and globs that a user names to the files that hold text."""
 
 import os
+import stat
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from glob import has_magic
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, NamedTuple, cast
 
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
@@ -28,6 +30,17 @@ _FORMATS = {
 }
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
 _NOT_TEXT = {".zip", ".tar", ".tgz", ".zst", ".7z", ".pdf", ".doc", ".docx", ".xls", ".xlsx", ".parquet"}
+_SMALL_BYTES = 1 << 16
+# What fsspec's file systems call the facts that change with a file's content, best first.
+_VERSION_FIELDS = ("ETag", "etag", "generation", "Content-MD5", "mtime", "LastModified", "last_modified", "created")
+
+
+class Stamp(NamedTuple):
+    """What can be told of a file without reading it. A pipe has neither."""
+
+    size: int | None = None
+    version: str | None = None
+    """Changes when the content does."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +54,11 @@ class TextFile:
 
     @property
     def compression(self) -> str | None:
-        return _COMPRESSIONS.get(PurePosixPath(self.path).suffix.lower())
+        return _endings(self.path)[1]
 
     @property
     def suffix(self) -> str:
-        path = PurePosixPath(self.path.lower())
-        return (path.with_suffix("") if self.compression else path).suffix
+        return _endings(self.path)[0]
 
     @property
     def format(self) -> str | None:
@@ -56,8 +68,43 @@ class TextFile:
         if self.filesystem is None:
             return nullcontext(sys.stdin.buffer)
         if isinstance(self.filesystem, LocalFileSystem) and not self.compression:
-            return Path(self.path).open("rb")  # Python reads lines faster from its own file objects.
+            return open(self.path, "rb")  # noqa: PTH123  Python reads lines faster from its own file objects.
         return cast(BinaryIO, self.filesystem.open(self.path, "rb", compression=self.compression))
+
+    def stamp(self) -> Stamp:
+        if self.filesystem is None:
+            return Stamp()
+        if isinstance(self.filesystem, LocalFileSystem):
+            return _stamp_of(os.stat(self.path))  # noqa: PTH116  Far quicker.
+        facts = self.filesystem.info(self.path)
+        mark = next((facts[field] for field in _VERSION_FIELDS if facts.get(field)), None)
+        return Stamp(facts.get("size"), f"{facts.get('size')} {mark}" if mark else None)
+
+    def fresh_stamp(self) -> Stamp:
+        """From the store itself, and not from a listing that fsspec has kept."""
+        self.filesystem.invalidate_cache(self.path)
+        return self.stamp()
+
+    def read_if_small(self, stamp: Stamp) -> tuple[bytes, Stamp] | None:
+        """A small local file's content, and its stamp after that was read, in the fewest calls on the system."""
+        is_local = isinstance(self.filesystem, LocalFileSystem)
+        if not (is_local and stamp.size and stamp.size <= _SMALL_BYTES) or self.compression:
+            return None
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            content, after = os.read(descriptor, stamp.size), _stamp_of(os.fstat(descriptor))
+        except OSError:  # Reading it as any other file will say what is wrong.
+            return None
+        finally:
+            os.close(descriptor)
+        return (content, after) if len(content) == stamp.size else None
+
+
+def _stamp_of(state: os.stat_result) -> Stamp:
+    """A copy or an editor can set the first of the two times back, but not the second."""
+    if not stat.S_ISREG(state.st_mode):
+        return Stamp()
+    return Stamp(state.st_size, f"{state.st_size} {state.st_mtime_ns} {state.st_ctime_ns}")
 
 
 def has_text_name(file: TextFile) -> bool:
@@ -97,10 +144,14 @@ def _files_at(location: str, takes: Callable[[TextFile], bool]) -> list[TextFile
     except (ImportError, ValueError) as error:
         raise InputError(f"{location}: {error}") from None
 
+    is_absolute, from_here = Path(location).is_absolute(), cache(os.path.relpath)
+
     def file_at(path: str) -> TextFile:
         if "://" in location:
             return TextFile(filesystem.unstrip_protocol(path), path, filesystem, path == root)
-        return TextFile(path if Path(location).is_absolute() else os.path.relpath(path), path, filesystem, path == root)
+        folder, _, name = path.rpartition("/")
+        name = path if is_absolute else f"{from_here(folder or '/')}/{name}".removeprefix("./")
+        return TextFile(name, path, filesystem, path == root)
 
     if filesystem.exists(root):
         matches = [root]
@@ -138,25 +189,50 @@ def _local(location: str) -> tuple[Any, str]:
 
 def _walk(filesystem: Any, folder: str) -> Iterator[tuple[str, bool]]:
     """Everything below `folder`, and whether it may be text. Our own runs, indexes and models are not."""
-    entries = sorted(filesystem.ls(folder, detail=True), key=lambda entry: entry["name"])
-    names = {PurePosixPath(entry["name"]).name for entry in entries}
+    entries = sorted(_entries(filesystem, folder))
+    names = {_last_name(path) for path, _, _ in entries}
     if names & _OUR_MANIFESTS:
         yield folder, False
         return
-    for entry in entries:
-        path = entry["name"]
-        if is_hidden(path) or (
-            BRAT.filename in names and PurePosixPath(path).match("edited-[0-9]*") and entry["type"] == "directory"
-        ):
+    for path, is_folder, is_file in entries:
+        if is_hidden(path) or (is_folder and BRAT.filename in names and PurePosixPath(path).match("edited-[0-9]*")):
             yield path, False
-        elif entry["type"] == "directory" and not entry.get("islink"):
+        elif is_folder:
             yield from _walk(filesystem, path)
         else:
-            yield path, filesystem.isfile(path)
+            yield path, is_file
+
+
+def _entries(filesystem: Any, folder: str) -> Iterator[tuple[str, bool, bool]]:
+    """Each path in the folder, whether it is a folder and no link, and whether it is a file or a link to one."""
+    if isinstance(filesystem, LocalFileSystem):  # fsspec would ask the system about each file in turn.
+        with os.scandir(folder) as found:
+            yield from ((entry.path, entry.is_dir(follow_symlinks=False), entry.is_file()) for entry in found)
+        return
+    for entry in filesystem.ls(folder, detail=True):
+        path, kind = entry["name"], entry["type"]
+        yield path, kind == "directory" and not entry.get("islink"), kind == "file" or filesystem.isfile(path)
 
 
 def is_hidden(path: str) -> bool:
-    return PurePosixPath(path).name.startswith((".", "~$"))
+    return _last_name(path).startswith((".", "~$"))
+
+
+def _last_name(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[2]
+
+
+def _endings(path: str) -> tuple[str, str | None]:
+    """The suffix that tells the format, and the compression."""
+    return _parse_endings(path.rpartition("/")[2].lstrip(".").partition(".")[2])
+
+
+@lru_cache
+def _parse_endings(endings: str) -> tuple[str, str | None]:
+    """Many files end alike, and for a small one, parsing a path takes longer than reading the text."""
+    path = PurePosixPath(f"name.{endings.lower()}")
+    compression = _COMPRESSIONS.get(path.suffix)
+    return (path.with_suffix("") if compression else path).suffix, compression
 
 
 def _is_binary(file: TextFile) -> bool:

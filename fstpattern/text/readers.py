@@ -2,12 +2,14 @@
 
 import itertools
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import TextIO
 
 from fstpattern.errors import InputError, some_of
-from fstpattern.storage.decoding import check_not_binary, decoded
+from fstpattern.storage.decoding import check_not_binary, decoded, decoded_bytes
 from fstpattern.storage.tables import read_table
 from fstpattern.text.documents import PASSAGE_CHARACTERS, DocumentId, Passage, text_passages, token_passages
 from fstpattern.text.files import TextFile
@@ -23,20 +25,30 @@ class ReadOptions:
     encoding: str = "utf-8"
 
 
-def read_file(file: TextFile, options: ReadOptions) -> Iterator[Passage]:
-    """A document's id is its `id_field`, or else the file's name and the line on which it starts."""
+def read_file(file: TextFile, options: ReadOptions, content: bytes | None = None) -> Iterator[Passage]:
+    """A document's id is its `id_field`, or else the file's name and the line on which it starts.
+
+    `content` is all the file's bytes, if the caller has them.
+    """
+    format = file.format
     # A cell keeps its own line ends, so that offsets fit the text that any other reader of the table sees.
-    newline = "" if file.format == "table" or (options.text_field and not file.format) else None
+    newline = "" if format == "table" or (options.text_field and not format) else None
+    if content is not None:
+        yield from _read(decoded_bytes(content, file.name, options.encoding, newline), file.name, format, options)
+        return
     with file.open() as stream, decoded(stream, file.name, options.encoding, newline) as text:
-        first = text.readline(PASSAGE_CHARACTERS)
-        check_not_binary(first, file.name)
-        format = file.format or ("json" if first.startswith('{"') else "table" if options.text_field else "text")
-        if format == "text":
-            rest: Iterator[str] = iter(lambda: text.readline(PASSAGE_CHARACTERS), "")
-        else:
-            first, rest = first if first.endswith(("\n", "\r")) else first + text.readline(), text
-        if first:
-            yield from _READERS[format](itertools.chain([first], rest), file.name, options)
+        yield from _read(text, file.name, format, options)
+
+
+def _read(text: TextIO, name: str, format: str | None, options: ReadOptions) -> Iterable[Passage]:
+    first = text.readline(PASSAGE_CHARACTERS)
+    check_not_binary(first, name)
+    format = format or ("json" if first.startswith('{"') else "table" if options.text_field else "text")
+    if format == "text":
+        rest: Iterator[str] = iter(partial(text.readline, PASSAGE_CHARACTERS), "")
+    else:
+        first, rest = first if first.endswith(("\n", "\r")) else first + text.readline(), text
+    return _READERS[format](itertools.chain([first], rest), name, options) if first else ()
 
 
 def _read_text(pieces: Iterator[str], name: str, options: ReadOptions) -> Iterator[Passage]:
