@@ -20,7 +20,8 @@ from fstpattern.corpus.phrases import PhraseFinder
 from fstpattern.lists.learned import regression, triggers
 from fstpattern.lists.learned.boundaries import Boundaries
 from fstpattern.lists.learned.contexts import NO_CONTEXT, Contexts, context_keys
-from fstpattern.lists.learned.matching import Matcher, merge_matches
+from fstpattern.lists.learned.matches import merge_matches
+from fstpattern.lists.learned.matching import Matcher
 from fstpattern.lists.learned.mentions import sample_mentions
 from fstpattern.lists.learned.rows import count_shared
 from fstpattern.text.documents import Passage

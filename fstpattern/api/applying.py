@@ -2,31 +2,33 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
 from fstpattern.api.indexing import index_in
 from fstpattern.api.opening import Bare, Patterns, open_patterns
 from fstpattern.api.run import Run
+from fstpattern.api.workers import Scheduler, workers_of
 from fstpattern.automata.arcs import build_fst
 from fstpattern.automata.fst_files import checked_patterns
 from fstpattern.automata.grammar_files import DEFAULT_GRAMMAR, load_grammar
 from fstpattern.automata.pattern_files import PatternFile
 from fstpattern.automata.symbols import symbol_table
 from fstpattern.corpus.index import EMPTY_TEXT
-from fstpattern.corpus.parallel import ordered_map
-from fstpattern.corpus.shards import SHARD_CHARACTERS
+from fstpattern.corpus.shards import SHARD_CHARACTERS, Shard
 from fstpattern.errors import InputError
 from fstpattern.graph.pairs.results import PairLists
 from fstpattern.lists.mentions import Extractor, Mention, find_mentions
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_file
 from fstpattern.storage.tables import write_table
+from fstpattern.text.documents import Passage
 from fstpattern.text.locations import StrPath, locations_in
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, read_passages
-from fstpattern.text.tokenized import Tokenized, batches, tokenize
+from fstpattern.text.tokenized import batches, tokenize
 
 _COLUMNS = ("document", "start", "end", "text", "name", "class", "score", "pattern")
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
@@ -47,6 +49,7 @@ def iter_mentions(
     id_field: str | None = None,
     encoding: str = "utf-8",
     jobs: int | None = None,
+    scheduler: Scheduler = None,
     progress: Progress = silent,
 ) -> Iterator[Mention]:
     """Yield mentions in the order of the text, in bounded memory. No two overlap.
@@ -64,20 +67,18 @@ def iter_mentions(
     else:
         extractors, deleted = _bare_extractors(source, grammar or DEFAULT_GRAMMAR), {}
 
-    def search(shard: Tokenized) -> tuple[int, list[Mention]]:
-        mentions = find_mentions(shard, extractors)
-        return shard.token_count, [each for each in mentions if each.name not in deleted.get(each.label, ())]
-
+    search = partial(_search, extractors, deleted)
+    shards: Iterable[Shard | Sequence[Passage]]
     if index := index_in(text):
-        results = ordered_map(lambda number: search(index.shard(number)), range(index.shards), jobs)
+        shards = index.stored
     else:
-        passages = batches(read_passages(text, ReadOptions(text_field, id_field, encoding)), SHARD_CHARACTERS)
-        results = ordered_map(lambda batch: search(tokenize(batch)), passages, jobs)
+        shards = batches(read_passages(text, ReadOptions(text_field, id_field, encoding)), SHARD_CHARACTERS)
     done = 0
-    for tokens, mentions in results:
-        done += tokens
-        progress("Scanning tokens", done, index.tokens if index else None)
-        yield from mentions
+    with workers_of(jobs, scheduler) as workers:
+        for tokens, mentions in workers.map(search, shards):
+            done += tokens
+            progress("Scanning tokens", done, index.tokens if index else None)
+            yield from mentions
     if not done and locations_in(text):
         raise InputError(EMPTY_TEXT)
     progress("Scanning tokens", done, done)
@@ -108,6 +109,14 @@ def write_mentions(mentions: Iterable[Mention], output: StrPath | TextIO) -> int
     with new_file(path) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
         write(file, path.suffix.lower())
     return count
+
+
+def _search(
+    extractors: Sequence[Extractor], deleted: Mapping[str, Collection[str]], text: Shard | Sequence[Passage]
+) -> tuple[int, list[Mention]]:
+    shard = text.open() if isinstance(text, Shard) else tokenize(text)
+    mentions = find_mentions(shard, extractors)
+    return shard.token_count, [each for each in mentions if each.name not in deleted.get(each.label, ())]
 
 
 def _bare_extractors(source: Bare | PatternFile, grammar: StrPath) -> list[Extractor]:

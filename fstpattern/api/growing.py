@@ -6,6 +6,7 @@ from functools import partial
 from fstpattern.api.indexing import indexed
 from fstpattern.api.run import Run
 from fstpattern.api.run_decisions import read_earlier_decisions
+from fstpattern.api.workers import Scheduler, workers_of
 from fstpattern.automata.grammar_files import load_grammar
 from fstpattern.automata.pattern_files import load_patterns
 from fstpattern.corpus.corpus import Corpus
@@ -15,6 +16,7 @@ from fstpattern.lists.expansion import expand_classes
 from fstpattern.lists.guidance import gather_guidance
 from fstpattern.lists.language import choose_grammar
 from fstpattern.lists.learned.method import grow_with_learning
+from fstpattern.lists.matching import words_of
 from fstpattern.lists.rejections import RejectSource
 from fstpattern.lists.rounds import grow_as_published
 from fstpattern.lists.seeds import Seeds, SeedSource, read_seeds
@@ -42,6 +44,7 @@ def expand(
     id_field: str | None = None,
     encoding: str = "utf-8",
     jobs: int | None = None,
+    scheduler: Scheduler = None,
     progress: Progress = silent,
 ) -> Run:
     """Grow a ranked list for each class of `seeds`, from text or an index.
@@ -52,6 +55,7 @@ def expand(
     `decisions` is an earlier run, its folder or a table, whose accepted and rejected names are learned from too.
     `patterns` is a pattern file or a built-in example, whose patterns rank names beside the induced ones.
     `grammar` is a built-in name or a file; by default the text's function words choose a built-in one.
+    `scheduler` is a Dask client, or the address of its scheduler, whose workers then read the shards.
     A seed that never occurs gives an `InputWarning`, and the run goes on without it.
     """
     method = method or ("paper" if settings else "learned")
@@ -69,8 +73,12 @@ def expand(
     written = load_patterns(patterns, encoding) if patterns else None
     if written:
         written.check_headings(guidance.seeds)
-    with indexed(text, ReadOptions(text_field, id_field, encoding), jobs, progress) as index, no_collecting():
-        corpus = Corpus(index, jobs, progress)
+    with (
+        workers_of(jobs, scheduler) as workers,
+        indexed(text, ReadOptions(text_field, id_field, encoding), jobs, progress, workers=workers) as index,
+        no_collecting(),
+    ):
+        corpus = Corpus(index, jobs, progress, workers, needed=words_of(guidance.names))
         chosen = given_grammar or choose_grammar(corpus)
         lists = expand_classes(corpus, grow, guidance, written, chosen, top)
         words = corpus.vocabulary.filter

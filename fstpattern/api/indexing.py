@@ -85,7 +85,9 @@ def indexed(
     return temporary_index(plan, workers or Threads(jobs), progress)
 
 
-def indexed_passages(passages: Iterable[Passage], jobs: int | None, progress: Progress) -> AbstractContextManager[Index]:
+def indexed_passages(
+    passages: Iterable[Passage], jobs: int | None, progress: Progress
+) -> AbstractContextManager[Index]:
     return temporary_index(plan_of_passages(passages), Threads(jobs), progress)
 
 

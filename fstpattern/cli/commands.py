@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option, Typer, echo
 
 import fstpattern
 from fstpattern.cli import extract, labelled, relations, review, tagger
-from fstpattern.cli.options import Encoding, IdField, Jobs, RunOrModel, TextArgument, TextField, paper_option
+from fstpattern.cli.options import Encoding, IdField, Jobs, RunOrModel, Scheduler, TextArgument, TextField, paper_option
 from fstpattern.cli.pair_printing import print_pair_explanations
 from fstpattern.cli.printing import print_absence, print_explanations, print_lists, print_tagged
 from fstpattern.cli.terminal import one_line, progress_bar
@@ -76,8 +76,12 @@ def index(
     id_field: IdField = None,
     encoding: Encoding = "utf-8",
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
-    """Tokenise text once. The index can then stand for the text in other commands."""
+    """Tokenise text once. The index can then stand for the text in other commands.
+
+    Run it again to resume, or to take in new and changed files.
+    """
     with progress_bar() as progress:
         made = fstpattern.index(
             list(map(Location, text)),
@@ -86,6 +90,7 @@ def index(
             id_field=id_field,
             encoding=encoding,
             jobs=jobs,
+            scheduler=scheduler,
             progress=progress,
         )
     sizes = (counted(made.documents, "document"), counted(made.sentences, "sentence"), counted(made.tokens, "token"))
@@ -124,6 +129,7 @@ def expand(
     id_field: IdField = None,
     encoding: Encoding = "utf-8",
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Grow a ranked list of names for each class of seeds. The decisions in an earlier run there are used too."""
     typed = zip(Settings.__match_args__, (window, triggers, keep_ratio, top_patterns, rounds, promote), strict=True)
@@ -145,6 +151,7 @@ def expand(
             id_field=id_field,
             encoding=encoding,
             jobs=jobs,
+            scheduler=scheduler,
             progress=progress,
         )
     run.save(output)
@@ -184,6 +191,7 @@ def apply(
     id_field: IdField = None,
     encoding: Encoding = "utf-8",
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Find mentions in new text, with their offsets, class, score and pattern."""
     from fstpattern.text.files import check_not_among
@@ -200,6 +208,7 @@ def apply(
             id_field=id_field,
             encoding=encoding,
             jobs=jobs,
+            scheduler=scheduler,
             progress=progress,
         )
         count = fstpattern.write_mentions(mentions, target or sys.stdout)

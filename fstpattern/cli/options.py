@@ -50,6 +50,10 @@ LabelMap = Annotated[
 ]
 Corpus = Annotated[str | None, Option(help="An index, or other unlabelled text, to learn word classes from.")]
 Jobs = Annotated[int | None, Option("--jobs", "-j", help="Threads to use.", show_default="all cores")]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="A Dask scheduler, such as tcp://HOST:8786, to do the work on shards."),
+]
 
 
 def paper_option(setting: str, help: str) -> Any:

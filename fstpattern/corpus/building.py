@@ -112,7 +112,7 @@ def _take_over(index: Manifest, recorded: Sequence[_Recorded], done: Mapping[str
         return bool(is_as_left) or index.is_unchanged(name)
 
     for key, _, shards in recorded:
-        if key in done:
+        if key and key in done:
             done[key].total = len(shards)
             for place, counts in enumerate(shards):
                 name, checksums = shard_name(first + place), shard_checksums(index, first + place)

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from typing import Protocol, TypeVar
 
 from fstpattern.errors import InputError
@@ -49,7 +48,7 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], jobs:
         yield from map(function, items)
         return
     with ThreadPoolExecutor(jobs) as pool:
-        yield from in_order(map(partial(pool.submit, function), items), ahead=jobs)
+        yield from in_order((pool.submit(function, item) for item in items), ahead=jobs)
 
 
 def in_order(started: Iterable[Pending[Result]], ahead: int) -> Iterator[Result]:

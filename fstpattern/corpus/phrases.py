@@ -99,7 +99,7 @@ def padded(items: Array | Sequence[int], rows: Collection[Sized]) -> Array:
 def stacked(arrays: Sequence[Array]) -> Array:
     """Padded arrays, one below the other."""
     width = max((array.shape[1] for array in arrays), default=1)
-    widened = (np.pad(array, ((0, 0), (0, width - array.shape[1]))) for array in arrays)
+    widened = (np.pad(each, ((0, 0), (0, width - each.shape[1]))) if each.shape[1] < width else each for each in arrays)
     return np.concatenate([np.zeros((0, width), np.int32), *widened])
 
 

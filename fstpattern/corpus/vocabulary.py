@@ -1,19 +1,34 @@
 """One numbering of the words of all shards, with their counts."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from fstpattern.corpus.census import STAND_INS, Census
 from fstpattern.corpus.phrases import padded
-from fstpattern.kernels import Array, kernel
-from fstpattern.text.keys import KeyTable, key_table, look_up, number_keys
+from fstpattern.kernels import Array
+from fstpattern.storage.scratch import Spool
+from fstpattern.text.keys import MISSING, KeyTable, Numbering, key_table, look_up
 from fstpattern.text.tokenized import positions_in
 from fstpattern.text.word_filter import WordFilter
 from fstpattern.text.word_table import Letters, WordTable, word_keys
-from fstpattern.text.words import START_ID, Phrase
+from fstpattern.text.words import END_ID, SENTENCE_END, SENTENCE_START, Phrase
+
+MOST_WORDS = 2_000_000
+
+
+class TooManyWords(Exception):
+    """The vocabulary has to be made of `Chosen` words."""
+
+
+class Chosen(NamedTuple):
+    """The keys of the words to keep, and the words that were kept whatever their counts."""
+
+    keys: Array
+    needed: frozenset[str]
 
 
 class Caseless(NamedTuple):
@@ -27,24 +42,43 @@ class Caseless(NamedTuple):
 
 
 class Vocabulary(WordTable):
-    """`shard_ids[n]` turns shard n's word ids into these. The three counts are by word id."""
+    """The three counts are by word id. With `chosen` words, every other word has the id of a stand-in of its kind."""
 
-    def __init__(self, shards: Iterable[tuple[Letters, Array, Array]]) -> None:
-        """Takes each shard's words, their keys, and their `count_words`."""
-        letters, keys, counts = zip(*shards, strict=True)
-        ids, firsts = number_keys(np.concatenate(keys))
-        bounds = np.cumsum([0, *map(len, keys)])
-        self.shard_ids = np.split(ids, bounds[1:-1])
-        totals, lines = np.zeros((3, len(firsts)), np.int64), ["\n"]
-        for shard, new in enumerate(np.split(firsts, np.searchsorted(firsts, bounds[1:-1]))):
-            for total, own in zip(totals, counts[shard].T, strict=True):
-                total[self.shard_ids[shard]] += own
-            points, starts, ends = letters[shard]
-            new_points = points.take(positions_in(starts[new - bounds[shard]], ends[new - bounds[shard]] + 1))
-            lines.append(str(new_points.data, "utf-32-le"))
+    def __init__(self, shards: Iterable[Census], chosen: Chosen | None = None, most: int = MOST_WORDS) -> None:
+        self.needed = chosen.needed if chosen else None
+        first_words = [SENTENCE_START, SENTENCE_END, *(STAND_INS if chosen else ())]
+        numbering, first_keys, self._first_real = Numbering(), word_keys(first_words), len(first_words)
+        numbering.add(first_keys)
+        kept = key_table(np.append(first_keys, chosen.keys)) if chosen else None
+        self._spool, self._places = Spool(), []
+        totals, lines = np.zeros((3, 0), np.int64), ["\n".join(["", *first_words, ""])]
+        for text, keys, counts, stand_ins in shards:
+            if kept and stand_ins is not None:
+                keys = np.where(look_up(kept, keys) == MISSING, first_keys[END_ID + 1 + stand_ins], keys)
+            ids, new = numbering.add(keys)
+            if not chosen and len(numbering) > most:
+                raise TooManyWords
+            if len(numbering) > totals.shape[1]:
+                totals = np.pad(totals, ((0, 0), (0, len(numbering))))
+            for total, own in zip(totals, counts.T, strict=True):
+                np.add.at(total, ids, own.astype(np.int64))
+            lines.append(_lines_at(text, new))
+            self._places.append(self._spool.add(ids.tobytes()))
         self.lines = "".join(lines)
         self.words = self.lines.split("\n")[1:-1]
-        self.occurrences, self.sentences, self.openings = totals
+        self.occurrences, self.sentences, self.openings = totals[:, : len(numbering)].copy()
+
+    def shard_ids(self) -> Iterator[Array]:
+        """For each shard, what turns its word ids into these."""
+        return (np.frombuffer(self._spool.read(place), np.int32) for place in self._places)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.needed is None
+
+    def is_stand_in(self, ids: Array) -> Array:
+        """A stand-in is many words, so no name or pattern can hold one."""
+        return np.asarray((ids > END_ID) & (ids < self._first_real))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -57,7 +91,7 @@ class Vocabulary(WordTable):
 
     @cached_property
     def filter(self) -> WordFilter:
-        return WordFilter.of(self)
+        return WordFilter.of(self) if self.is_complete else WordFilter()
 
     @cached_property
     def commonest_first(self) -> Array:
@@ -75,21 +109,8 @@ class Vocabulary(WordTable):
         return [tuple([words[word] for word in row if word]) for row in rows.tolist()]
 
 
-def count_words(tokens: Array, size: int) -> Array:
-    """A row for each word: how often it occurs, in how many sentences, and how many of them it opens."""
-    counts = np.zeros((size, 4), np.int32)
-    _count(tokens, counts)
-    return counts[:, :3]
-
-
-@kernel
-def _count(tokens: Array, counts: Array) -> None:
-    """The fourth column holds the last sentence that had the word."""
-    sentence, opens = 0, False
-    for token in tokens:
-        word = np.uint32(token)
-        sentence += token == START_ID
-        counts[word, 0] += 1
-        counts[word, 1] += counts[word, 3] != sentence
-        counts[word, 2] += opens
-        counts[word, 3], opens = sentence, token == START_ID
+def _lines_at(lines: bytes, chosen: Array) -> str:
+    """These of the words that stand between line breaks, each with the break after it."""
+    data = np.frombuffer(lines, np.uint8)
+    breaks = np.flatnonzero(data == ord("\n"))
+    return data.take(positions_in(breaks[chosen] + 1, breaks[chosen + 1] + 1)).tobytes().decode()

@@ -1,8 +1,8 @@
 """The folder in which shards are made. Each appears there whole, so a later run can take up where this one stopped.
 
-    KEY/000000/    a shard of the part with that key, with a manifest of its own
-    KEY/end-N      the part has N shards in all
-    bench-*/       one run's unfinished shards
+KEY/000000/    a shard of the part with that key, with a manifest of its own
+KEY/end-N      the part has N shards in all
+bench-*/       one run's unfinished shards
 """
 
 import secrets

@@ -2,16 +2,22 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from fstpattern.automata.symbols import SLOT
 from fstpattern.corpus.corpus import Corpus
-from fstpattern.corpus.phrases import PhraseFinder
+from fstpattern.corpus.phrases import Occurrences, PhraseFinder
+from fstpattern.corpus.sampling import fair_share
+from fstpattern.kernels import Array
 from fstpattern.lists.overlaps import keep_disjoint
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase
+
+MOST_CONTEXTS = 1_000_000
+"""Of all seeds together. Past that, the commonest seeds are sampled."""
 
 
 class Contexts(NamedTuple):
@@ -28,21 +34,39 @@ def find_contexts(corpus: Corpus, classes: Mapping[str, Collection[Phrase]], win
     """A window stops at its sentence's edge. A seed inside a longer seed does not count."""
     finder = PhraseFinder(phrase for phrases in classes.values() for phrase in phrases)
 
-    def windows(number: int, shard: Tokenized) -> Counter[tuple[int, Phrase, Phrase]]:
-        found = finder.find(shard)
-        kept = keep_disjoint(found.start, found.end, np.lexsort((found.start, found.start - found.end)))
-        start, end, seeds = (column[kept] for column in found)
-        first, last = shard.sentences_around(start)
-        left_numbers, lefts = shard.phrases(np.maximum(start - window, first), start)
-        right_numbers, rights = shard.phrases(end, np.minimum(end + window, last))
-        triples = zip(seeds.tolist(), left_numbers.tolist(), right_numbers.tolist(), strict=True)
-        return Counter((seed, lefts[left], rights[right]) for seed, left, right in triples)
-
+    shares = np.ones(len(finder.phrases))
+    if corpus.index.tokens > MOST_CONTEXTS:
+        totals = sum(
+            corpus.each_shard("Counting seeds", partial(_count_seeds, finder)), np.zeros(len(shares), np.int64)
+        )
+        shares = fair_share(totals, MOST_CONTEXTS) / np.maximum(totals, 1)
     contexts = {label: Contexts(Counter(), Counter()) for label in classes}
     owners = [[contexts[label] for label in classes if phrase in classes[label]] for phrase in finder.phrases]
-    for counts in corpus.each_shard("Collecting contexts", windows):
+    for counts in corpus.each_shard("Collecting contexts", partial(_windows, finder, window, shares)):
         for (seed, left, right), count in counts.items():
             for owner in owners[seed]:
                 owner.left[(*left, SLOT, right[0])] += count
                 owner.right[(*reversed(right), SLOT, left[-1])] += count
     return contexts
+
+
+def _find_seeds(finder: PhraseFinder, shard: Tokenized) -> Occurrences:
+    found = finder.find(shard)
+    return found.where(keep_disjoint(found.start, found.end, np.lexsort((found.start, found.start - found.end))))
+
+
+def _count_seeds(finder: PhraseFinder, number: int, shard: Tokenized) -> Array:
+    return np.bincount(_find_seeds(finder, shard).phrase, minlength=len(finder.phrases))
+
+
+def _windows(
+    finder: PhraseFinder, window: int, shares: Array, number: int, shard: Tokenized
+) -> Counter[tuple[int, Phrase, Phrase]]:
+    """`shares` has the chance that a mention of each seed is read."""
+    found = _find_seeds(finder, shard)
+    start, end, seeds = found.where(np.random.default_rng(number).random(len(found.start)) < shares[found.phrase])
+    first, last = shard.sentences_around(start)
+    left_numbers, lefts = shard.phrases(np.maximum(start - window, first), start)
+    right_numbers, rights = shard.phrases(end, np.minimum(end + window, last))
+    triples = zip(seeds.tolist(), left_numbers.tolist(), right_numbers.tolist(), strict=True)
+    return Counter((seed, lefts[left], rights[right]) for seed, left, right in triples)

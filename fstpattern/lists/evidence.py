@@ -4,15 +4,19 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from fstpattern.corpus.corpus import Corpus
+from fstpattern.lists.bounds import Bound
 from fstpattern.lists.mentions import Extractor, find_support
 from fstpattern.lists.quoting import EXAMPLES, quote
 from fstpattern.lists.results import Example, Name, Pattern, plain_number
 from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase, spell
+
+MOST_CANDIDATES = 200_000
 
 Location = tuple[int, int, int]
 """A shard, and the tokens at which a name starts and ends there."""
@@ -31,27 +35,34 @@ class Candidate:
 def find_candidates(corpus: Corpus, extractors: Sequence[Extractor]) -> dict[str, dict[Phrase, Candidate]]:
     """Count the very mentions that `apply` would give."""
 
-    def count(number: int, shard: Tokenized) -> list[tuple[str, Phrase, Phrase, int, int, Location]]:
-        support, patterns = find_support(shard, extractors)
-        names, phrases = shard.phrases(support.start, support.end)
-        pairs = names.astype(np.int64) << 32 | support.pattern  # A pattern belongs to one class.
-        _, firsts, groups = np.unique(pairs, return_index=True, return_inverse=True)
-        counts, mentions = np.bincount(groups), np.bincount(groups[support.is_best], minlength=len(firsts))
-        first = support.where(firsts)
-        columns = (first.extractor, names[firsts], first.pattern, counts, mentions, first.start, first.end)
-        return [
-            (extractors[extractor].label, phrases[name], patterns[pattern], count, best, (number, start, end))
-            for extractor, name, pattern, count, best, start, end in np.column_stack(columns).tolist()
-        ]
-
     candidates: dict[str, dict[Phrase, Candidate]] = {each.label: defaultdict(Candidate) for each in extractors}
-    for rows in corpus.each_shard("Extracting names", count):
+    bound = Bound(MOST_CANDIDATES, "names for one class")
+    for rows in corpus.each_shard("Extracting names", partial(_count, extractors)):
         for label, phrase, pattern, matches, mentions, location in rows:
             candidate = candidates[label][phrase]
             candidate.mentions += mentions
             candidate.patterns[pattern] += matches
             candidate.firsts.setdefault(pattern, location)
+        for found in candidates.values():
+            for phrase in bound.excess(found, lambda candidate: candidate.patterns.total()):
+                del found[phrase]
     return {label: dict(found) for label, found in candidates.items()}
+
+
+def _count(
+    extractors: Sequence[Extractor], number: int, shard: Tokenized
+) -> list[tuple[str, Phrase, Phrase, int, int, Location]]:
+    support, patterns = find_support(shard, extractors)
+    names, phrases = shard.phrases(support.start, support.end)
+    pairs = names.astype(np.int64) << 32 | support.pattern  # A pattern belongs to one class.
+    _, firsts, groups = np.unique(pairs, return_index=True, return_inverse=True)
+    counts, mentions = np.bincount(groups), np.bincount(groups[support.is_best], minlength=len(firsts))
+    first = support.where(firsts)
+    columns = (first.extractor, names[firsts], first.pattern, counts, mentions, first.start, first.end)
+    return [
+        (extractors[extractor].label, phrases[name], patterns[pattern], count, best, (number, start, end))
+        for extractor, name, pattern, count, best, start, end in np.column_stack(columns).tolist()
+    ]
 
 
 def rank_names(candidates: Mapping[Phrase, Candidate], patterns: Sequence[Pattern]) -> dict[Phrase, Candidate]:

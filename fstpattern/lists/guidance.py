@@ -20,6 +20,10 @@ class Guidance(NamedTuple):
     given: Decisions
     """Those that are not older decisions."""
 
+    @property
+    def names(self) -> list[Seed]:
+        return [name for given in (self.seeds, self.accepted, self.rejected) for own in given.values() for name in own]
+
 
 def gather_guidance(classes: Seeds, reject: RejectSource | None, older: Decisions, encoding: str) -> Guidance:
     """What is given now overrules an older decision, and `reject` overrules an acceptance."""

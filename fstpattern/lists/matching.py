@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from fstpattern.corpus.corpus import Corpus, Stream
 from fstpattern.corpus.phrases import Trie, padded
 from fstpattern.errors import InputError
+from fstpattern.kernels import Array
 from fstpattern.lists.seeds import Seed
 from fstpattern.text.keys import MISSING, WIDEST_ROW
 from fstpattern.text.spans import distinct_spans
@@ -49,23 +51,29 @@ def find_spellings(corpus: Corpus, phrases: Iterable[Phrase]) -> dict[Phrase, li
     rows = padded(vocabulary.caseless.ids_of(chain.from_iterable(wanted)), wanted)
     trie = Trie(rows[(rows != MISSING).all(axis=1)], len(vocabulary))
 
-    def count(stream: Stream) -> Iterable[tuple[Phrase, int, int]]:
-        found = trie.find(stream.tokens, label_of[stream.ids])
-        numbers, firsts = distinct_spans(stream.tokens, found.start, found.end - found.start)
-        distinct = vocabulary.phrases(stream.rows(found.start[firsts], found.end[firsts]))
-        inside = np.bincount(numbers[stream.tokens[found.start - 1] != START_ID], minlength=len(distinct))
-        return zip(distinct, np.bincount(numbers).tolist(), inside.tolist(), strict=True)
-
     totals: Counter[Phrase] = Counter()
     insides: Counter[Phrase] = Counter()
-    for counts in corpus.each_stream("Finding seeds", count):
-        for phrase, total, inside in counts:
+    for rows, counts in corpus.each_stream("Finding seeds", partial(_count_spellings, trie, label_of)):
+        for phrase, (total, inside) in zip(vocabulary.phrases(rows), counts.tolist(), strict=True):
             totals[phrase] += total
             insides[phrase] += inside
     spellings = defaultdict(list)
     for phrase in sorted(totals, key=lambda phrase: (-totals[phrase], -insides[phrase], phrase)):
         spellings[caseless(phrase)].append(Spelling(phrase, totals[phrase], insides[phrase]))
     return spellings
+
+
+def _count_spellings(trie: Trie, label_of: Array, stream: Stream) -> tuple[Array, Array]:
+    """The distinct spellings as rows of ids, and for each its total and how often it is inside a sentence."""
+    found = trie.find(stream.tokens, label_of[stream.ids])
+    numbers, firsts = distinct_spans(stream.tokens, found.start, found.end - found.start)
+    inside = np.bincount(numbers[stream.tokens[found.start - 1] != START_ID], minlength=len(firsts))
+    return stream.rows(found.start[firsts], found.end[firsts]), np.column_stack([np.bincount(numbers), inside])
+
+
+def words_of(seeds: Iterable[Seed]) -> frozenset[str]:
+    """Every word that `match_seeds` may look for, with its case folded."""
+    return frozenset(word for forms in _forms_by_name(seeds).values() for form in forms for word in caseless(form))
 
 
 def match_seeds(
@@ -75,10 +83,9 @@ def match_seeds(
     is_literal: Callable[[str, str], object] = lambda label, name: False,
 ) -> dict[str, list[FoundSeed]]:
     """A class's name that `is_literal` was picked from a list. If the text has it, it stands for no other spelling."""
-    names = sorted({seed.name for seeds in classes.values() for seed in seeds})
-    typed = {name: _typed_forms(name, words) for name, words in zip(names, split_phrases(names), strict=True)}
+    typed = _forms_by_name(chain.from_iterable(classes.values()))
     spellings = find_spellings(corpus, (form for forms in typed.values() for form in forms))
-    usage = {name: _Usage.of(name, typed[name], spellings) for name in names}
+    usage = {name: _Usage.of(name, forms, spellings) for name, forms in typed.items()}
     matched: dict[str, list[FoundSeed]] = {}
     for label, seeds in classes.items():
         votes = sum((usage[seed.name].votes for seed in seeds), Counter[str]())
@@ -89,6 +96,11 @@ def match_seeds(
             total = sum(spelling.total for spelling in chosen)
             matched[label].append(FoundSeed(*seed, [spelling.phrase for spelling in chosen], total))
     return matched
+
+
+def _forms_by_name(seeds: Iterable[Seed]) -> dict[str, set[Phrase]]:
+    names = sorted({seed.name for seed in seeds})
+    return {name: _typed_forms(name, words) for name, words in zip(names, split_phrases(names), strict=True)}
 
 
 def _typed_forms(name: str, words: Phrase) -> set[Phrase]:

@@ -130,4 +130,4 @@ def inverse_frequency(corpus: Corpus) -> Callable[[str], float]:
     """Each sentence counts as a document, so the weights do not depend on how the text was cut into files."""
     sentences, vocabulary = corpus.index.sentences, corpus.vocabulary
     counts = dict(zip(vocabulary.words, vocabulary.sentences.tolist(), strict=True))
-    return cache(lambda word: math.log(sentences / counts[word]))
+    return cache(lambda word: math.log(sentences / counts.get(word, 1)))  # It may be too rare for the vocabulary.

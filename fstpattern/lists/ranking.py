@@ -1,7 +1,8 @@
 """Steps 5 and 6: match the automata against the text, and rank the paths that matched."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from fstpattern.automata.scanner import Scanner
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.phrases import PhraseFinder
+from fstpattern.lists.bounds import Bound
 from fstpattern.lists.request import Entities
 from fstpattern.lists.results import Pattern, plain_number
 from fstpattern.text.spans import span_keys
@@ -16,6 +18,7 @@ from fstpattern.text.tokenized import Tokenized
 from fstpattern.text.words import Phrase
 
 RIVAL_PENALTY = 2
+MOST_PATTERNS = 500_000
 
 
 class Tally(NamedTuple):
@@ -26,38 +29,47 @@ class Tally(NamedTuple):
     probabilities: dict[Phrase, float]
     """For a path of a written pattern, this is its weight."""
 
+    def drop(self, paths: Collection[Phrase]) -> None:
+        for path in paths:
+            del self.matches[path], self.probabilities[path]
+        for pair in [pair for pair in self.seeds if pair[0] in paths] if paths else ():
+            del self.seeds[pair]
+
 
 def tally_patterns(corpus: Corpus, scanners: Mapping[str, Scanner], known: Mapping[str, Entities]) -> dict[str, Tally]:
     finder = PhraseFinder(phrase for entities in known.values() for phrase in entities)
 
-    def tally(number: int, shard: Tokenized) -> list[Tally]:
-        found = finder.find(shard)
-        seed_spans = span_keys(found.start, found.end)
-        tallies = []
-        for scanner in scanners.values():
-            matches = scanner.scan(shard)
-            numbers, patterns = matches.patterns(shard)
-            of_seeds = np.isin(span_keys(matches.name_start, matches.name_end), seed_spans)
-            name_numbers, names = shard.phrases(matches.name_start[of_seeds], matches.name_end[of_seeds])
-            pairs = Counter(zip(numbers[of_seeds].tolist(), name_numbers.tolist(), strict=True))
-            weights = np.empty(len(patterns))
-            weights[numbers] = matches.weight
-            tallies.append(
-                Tally(
-                    Counter(dict(zip(patterns, np.bincount(numbers).tolist(), strict=True))),
-                    Counter({(patterns[pattern], names[name]): n for (pattern, name), n in pairs.items()}),
-                    dict(zip(patterns, scanner.probabilities(weights).tolist(), strict=True)),
-                )
-            )
-        return tallies
-
     totals = {label: Tally(Counter(), Counter(), {}) for label in scanners}
-    for tallies in corpus.each_shard("Matching automata", tally):
+    bound = Bound(MOST_PATTERNS, "patterns for one class")
+    for tallies in corpus.each_shard("Matching automata", partial(_tally, scanners, finder)):
         for total, part in zip(totals.values(), tallies, strict=True):
             total.matches.update(part.matches)
             total.seeds.update(part.seeds)
             total.probabilities.update(part.probabilities)
+            total.drop(set(bound.excess(total.matches, int)))
     return totals
+
+
+def _tally(scanners: Mapping[str, Scanner], finder: PhraseFinder, number: int, shard: Tokenized) -> list[Tally]:
+    found = finder.find(shard)
+    seed_spans = span_keys(found.start, found.end)
+    tallies = []
+    for scanner in scanners.values():
+        matches = scanner.scan(shard)
+        numbers, patterns = matches.patterns(shard)
+        of_seeds = np.isin(span_keys(matches.name_start, matches.name_end), seed_spans)
+        name_numbers, names = shard.phrases(matches.name_start[of_seeds], matches.name_end[of_seeds])
+        pairs = Counter(zip(numbers[of_seeds].tolist(), name_numbers.tolist(), strict=True))
+        weights = np.empty(len(patterns))
+        weights[numbers] = matches.weight
+        tallies.append(
+            Tally(
+                Counter(dict(zip(patterns, np.bincount(numbers).tolist(), strict=True))),
+                Counter({(patterns[pattern], names[name]): n for (pattern, name), n in pairs.items()}),
+                dict(zip(patterns, scanner.probabilities(weights).tolist(), strict=True)),
+            )
+        )
+    return tallies
 
 
 def rank_patterns(tally: Tally, own: Entities, rivals: Entities, are_written: bool = False) -> list[Pattern]:

@@ -10,7 +10,7 @@ from fstpattern.kernels import Array, inlined, kernel
 MISSING = -1
 WIDEST_ROW = 64
 FACTORS = np.frombuffer(hashlib.shake_128(b"factors").digest(8 * WIDEST_ROW), "<u8") | np.uint64(1)
-"""A row's key is the sum of its items times these. No result depends on their values."""
+"""A row's key is the sum of its items times these. Only the choice of a sample depends on their values."""
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -67,12 +67,38 @@ def look_up(table: KeyTable, keys: Array) -> Array:
     return numbers
 
 
+class Numbering:
+    """`number_keys`, for keys that come a few at a time. It holds only the distinct ones."""
+
+    def __init__(self) -> None:
+        self._table, self._count = _empty_table(1, 2), 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    def add(self, keys: Array) -> tuple[Array, Array]:
+        """The number of each key, and where each new number first occurs among them."""
+        if self._count + len(keys) > len(self._table.keys):
+            known, self._table = self._table.keys[: self._count], _empty_table(2 * (self._count + len(keys)), 1.1)
+            _add(self._table, 0, known)
+        numbers, firsts = _add(self._table, self._count, keys)
+        self._count += len(firsts)
+        return numbers, firsts
+
+
 def _fill(keys: Array, slots_for_each: float) -> tuple[KeyTable, Array, Array]:
-    slots = 1 << int(slots_for_each * len(keys)).bit_length()
-    table = KeyTable(np.full(slots, MISSING, np.int32), np.zeros(max(len(keys), 1), np.uint64))
+    table = _empty_table(len(keys), slots_for_each)
+    return table, *_add(table, 0, keys)
+
+
+def _empty_table(room: int, slots_for_each: float) -> KeyTable:
+    slots = 1 << int(slots_for_each * room).bit_length()
+    return KeyTable(np.full(slots, MISSING, np.int32), np.zeros(max(room, 1), np.uint64))
+
+
+def _add(table: KeyTable, known: int, keys: Array) -> tuple[Array, Array]:
     numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
-    count = _number(table, keys, numbers, firsts)
-    return table, numbers, firsts[:count]
+    return numbers, firsts[: _number(table, known, keys, numbers, firsts)]
 
 
 @inlined
@@ -113,12 +139,12 @@ def _look_up(table: KeyTable, keys: Array, numbers: Array) -> None:
 
 
 @kernel
-def _number(table: KeyTable, keys: Array, numbers: Array, firsts: Array) -> int:
+def _number(table: KeyTable, known: int, keys: Array, numbers: Array, firsts: Array) -> int:
     count = 0
     for place in range(len(keys)):
         slot = _slot(table, keys[place])
         if table.slots[slot] == MISSING:
-            table.keys[count], table.slots[slot], firsts[count] = keys[place], count, place
+            table.keys[known + count], table.slots[slot], firsts[count] = keys[place], known + count, place
             count += 1
         numbers[place] = table.slots[slot]
     return count

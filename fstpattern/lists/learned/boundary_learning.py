@@ -62,7 +62,7 @@ def find_openers(vocabulary: Vocabulary) -> frozenset[str]:
 
 def with_neighbours(boundaries: Boundaries, samples: Sequence[Sample], vocabulary: Vocabulary) -> Boundaries:
     """Add the capitalised words that stand just before, or just after, several seeds of one class."""
-    is_capital = boundaries.roles_in(vocabulary) & CAPITAL > 0
+    is_capital = (boundaries.roles_in(vocabulary) & CAPITAL > 0) & ~vocabulary.is_stand_in(np.arange(len(vocabulary)))
 
     def shared(sample: Sample, column: int) -> list[str]:
         pairs = np.unique(sample.windows[:, column].astype(np.int64) << 32 | sample.name)

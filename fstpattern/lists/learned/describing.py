@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fstpattern.corpus.corpus import Corpus
+from fstpattern.corpus.sampling import split_locations
 from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.kernels import Array
 from fstpattern.lists.learned.evidence import Evidence, gather_evidence
 from fstpattern.lists.learned.known import Known
-from fstpattern.lists.learned.matching import split_locations
 from fstpattern.lists.learned.nominating import Nominated
 from fstpattern.lists.learned.reasons import Reasons
 from fstpattern.lists.learned.scoring import Candidates, Scores

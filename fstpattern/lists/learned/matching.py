@@ -1,5 +1,7 @@
 """Find every name that stands in one of many contexts. This is the scanner, for paths that are this short."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -7,13 +9,16 @@ import numpy as np
 
 from fstpattern.corpus.corpus import Corpus, Stream
 from fstpattern.corpus.phrases import positions_in_blocks, value_at
+from fstpattern.corpus.sampling import locations
 from fstpattern.kernels import Array, inlined, kernel
 from fstpattern.lists.learned.boundaries import ENDS, JOINS, STARTS, may_end, may_start
 from fstpattern.lists.learned.contexts import COVERS, LEFT, RIGHT, SHAPES, Contexts, context_key
+from fstpattern.lists.learned.matches import MOST_PAIRS, Extracted, Matches, add_up
 from fstpattern.text.keys import FACTORS, MISSING, KeyTable, key_table, number_keys, number_of
 
-_PROBED_TOKENS = 600_000
-_SHARD_BITS, _SIEVE_BITS = 32, 17
+_STEP = "Matching patterns"
+_PROBED_TOKENS, _LEAST_PROBED = 600_000, 0.006
+_SIEVE_BITS = 17
 # What the sieve knows of a word is one integer: a byte of roles, a byte of shapes for each side, and a hash.
 _ALONE_AT, _HASH_AT = (8, 16), 24
 _SHAPE_BITS = (1 << np.arange(len(SHAPES))).astype(np.uint8)
@@ -22,39 +27,11 @@ _WITHOUT_PAIR = _SHAPE_BITS @ ~(COVERS[:, :-1] & COVERS[:, 1:])
 """For each pair of neighbouring places, the shapes that do not cover both."""
 
 
-class Matches(NamedTuple):
-    """A row for each pair of a name and a context that it stands in."""
-
-    name: Array
-    """An index into the distinct names."""
-    context: Array
-    times: Array
-    first: Array
-    """Where the pair first occurs, as `locations` gives it."""
-
-    def where(self, chosen: Array) -> "Matches":
-        return Matches(*(column[chosen] for column in self))
-
-    def renumbered(self, contexts: Array) -> "Matches":
-        """With each context's new number. Those whose number is -1 go."""
-        context = contexts[self.context]
-        return self._replace(context=context).where(np.flatnonzero(context >= 0))
-
-
 class _Hits(NamedTuple):
     start: Array
     end: Array
     context: Array
     name_key: Array
-
-
-def locations(shard: int, starts: Array) -> Array:
-    """One integer for each place in the corpus."""
-    return shard << _SHARD_BITS | starts.astype(np.int64)
-
-
-def split_locations(places: Array) -> tuple[Array, Array]:
-    return np.divmod(places, 1 << _SHARD_BITS)
 
 
 class Matcher:
@@ -76,30 +53,37 @@ class Matcher:
 
     def estimate_matches(self, corpus: Corpus) -> Array:
         """About how often each context matches, judging by the start of each shard."""
-        share = min(_PROBED_TOKENS / corpus.index.tokens, 1)
+        share = min(max(_PROBED_TOKENS / corpus.index.tokens, _LEAST_PROBED), 1)
+        counts = np.zeros(len(self._table.keys), np.int64)
+        for contexts in corpus.each_stream("Weighing patterns", partial(self._probe, share)):
+            np.add.at(counts, contexts, 1)
+        return counts / share
 
-        def count(stream: Stream) -> Array:
-            return np.bincount(
-                self._find(stream, round(share * len(stream.tokens))).context, minlength=len(self._table.keys)
-            )
+    def match(
+        self, corpus: Corpus, most: int = MOST_PAIRS, afford: Callable[[Array], Array] | None = None
+    ) -> Extracted:
+        """If there are too many pairs, whole contexts go, so that the counts of the others stay exact.
 
-        return np.asarray(sum(corpus.each_stream("Weighing patterns", count)) / share)
+        `afford` takes each context's number of names, and tells which contexts stay, with `most` pairs in all.
+        """
+        is_used = np.ones(len(self._table.keys), np.bool_)
 
-    def match(self, corpus: Corpus) -> tuple[Array, Matches]:
-        """The distinct names that were found, as rows of ids, and a row for each match, for `merge_matches`."""
+        def thin(found: Extracted) -> Extracted:
+            if afford:
+                is_used[~afford(np.bincount(found.matches.context, minlength=len(is_used)))] = False
+            return found.where(is_used[found.matches.context])
 
-        def tally(stream: Stream) -> tuple[Array, ...]:
-            start, end, context, name_key = self._find(stream, len(stream.tokens))
-            name, firsts = number_keys(name_key)
-            names = stream.rows(start[firsts], end[firsts], self._longest)
-            return names, name_key[firsts], name, context, locations(stream.shard, start)
+        shards = (each.without_stand_ins(corpus.vocabulary) for each in corpus.each_stream(_STEP, self._tally))
+        return add_up((each.where(is_used[each.matches.context]) for each in shards), most, thin)
 
-        names, name_keys, name, context, first = zip(*corpus.each_stream("Matching patterns", tally), strict=True)
-        numbers, firsts = number_keys(np.concatenate(name_keys))
-        by_shard = np.split(numbers, np.cumsum(list(map(len, names)))[:-1])
-        renamed = np.concatenate(list(map(np.take, by_shard, name)))
-        matches = Matches(renamed, np.concatenate(context), np.ones(len(renamed), np.uint8), np.concatenate(first))
-        return np.concatenate(names).take(firsts, axis=0), matches
+    def _probe(self, share: float, stream: Stream) -> Array:
+        return self._find(stream, round(share * len(stream.tokens))).context
+
+    def _tally(self, stream: Stream) -> Extracted:
+        start, end, context, name_key = self._find(stream, len(stream.tokens))
+        name, firsts = number_keys(name_key)
+        matches = Matches(name, context, np.ones(len(name), np.uint8), locations(stream.shard, start))
+        return Extracted(stream.rows(start[firsts], end[firsts], self._longest), matches).merged()
 
     def _find(self, stream: Stream, until: int) -> _Hits:
         """Names grow by a word at a time. A sieve without branches rules out nearly all, and the rest are looked up."""
@@ -116,12 +100,6 @@ class Matcher:
                 if not len(starts := starts[:alive]):
                     break
         return _Hits(*map(np.concatenate, zip(*chain.from_iterable(levels), strict=True)))
-
-
-def merge_matches(matches: Matches) -> Matches:
-    """Add up the rows that have the same name and context."""
-    numbers, firsts = number_keys(matches.name.astype(np.uint64) << 32 | matches.context.astype(np.uint64))
-    return matches.where(firsts)._replace(times=np.bincount(numbers, matches.times).astype(np.int64))
 
 
 @inlined

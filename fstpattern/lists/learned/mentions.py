@@ -1,4 +1,4 @@
-"""An even, repeatable sample of each name's mentions, with the words around them."""
+"""A repeatable sample of each name's mentions, with the words around them."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,13 +8,13 @@ import numpy as np
 
 from fstpattern.corpus.corpus import Corpus, Stream
 from fstpattern.corpus.phrases import Trie, stacked, value_at
+from fstpattern.corpus.sampling import REACH, Drawn, Lottery, draw, split_locations
 from fstpattern.kernels import Array, kernel
 from fstpattern.lists.learned.boundaries import are_whole
 from fstpattern.text.keys import number_keys, row_keys
 from fstpattern.text.tokenized import positions_in
 from fstpattern.text.words import END_ID, START_ID
 
-REACH = 7
 BEFORE, AFTER = REACH - 1, REACH
 """The columns of a window that touch the name."""
 
@@ -56,64 +56,40 @@ def sample_each(
 
 
 def sample_mentions(corpus: Corpus, names: Array, most: int, roles: Array | None = None) -> Sample:
-    """Up to `most` mentions of each of these distinct names. Without `roles`, every occurrence is a mention."""
-    trie = Trie(names, len(corpus.vocabulary))
-    sizes = np.count_nonzero(names, axis=1)
+    """Up to `most` mentions of each of these distinct names, of which only a few have the same window.
 
-    def find(stream: Stream) -> tuple[Array, Array, Array]:
-        start, end, name = trie.find(stream.tokens, stream.ids)
-        whole = (
-            np.ones(len(start), np.bool_) if roles is None else are_whole(stream.tokens, roles[stream.ids], start, end)
-        )
-        counts = np.zeros((2, len(names)), np.int64)
-        _count(name, whole, counts)
-        chosen = _thin(name, whole, counts[1], most)
-        return counts, start[chosen], name[chosen]
-
-    counts, starts, found = zip(*corpus.each_stream("Finding mentions", find), strict=True)
-    occurrences, mentions = np.sum(counts, axis=0)
-    name = np.concatenate(found)
-    chosen = _thin(name, np.ones(len(name), np.bool_), np.bincount(name, minlength=len(names)), most)
-    start, name = np.concatenate(starts)[chosen], name[chosen]
-    shard_ends = np.searchsorted(chosen, np.cumsum([0, *map(len, found)]))
-    offsets = np.append(0, np.cumsum(np.bincount(name, minlength=len(names))))
-    by_name = np.sort(name.astype(np.int64) << 32 | np.arange(len(name))) & 0xFFFFFFFF  # Quicker than a stable argsort.
-
-    def read(stream: Stream) -> Array:
-        own = slice(*shard_ends[stream.shard : stream.shard + 2])
-        part = np.empty((len(start[own]), 2 * REACH), np.int32)
-        _read_windows(stream.tokens, stream.ids, start[own], start[own] + sizes[name[own]], part)
-        return part
-
-    windows = np.concatenate(list(corpus.each_stream("Reading contexts", read))).take(by_name, axis=0)
-    return Sample(names, occurrences, mentions, offsets, windows)
+    Without `roles`, every occurrence is a mention.
+    """
+    find = partial(_find, Trie(names, len(corpus.vocabulary)), len(names), roles, most)
+    totals, lottery = np.zeros((2, len(names)), np.int64), Lottery(len(names), most)
+    for counts, drawn in corpus.each_stream("Finding mentions", find):
+        totals += counts
+        lottery.add(drawn)
+    winners = lottery.winners()
+    name, (shards, starts) = winners.names, split_locations(winners.locations)
+    ends = starts + np.count_nonzero(names, axis=1)[name]
+    by_shard = np.sort(shards << 32 | np.arange(len(name))) & 0xFFFFFFFF  # Quicker than a stable argsort.
+    rows = np.split(by_shard, np.cumsum(np.bincount(shards, minlength=corpus.index.shards))[:-1])
+    spans = ((starts[own].astype(np.int32), ends[own].astype(np.int32)) for own in rows)
+    windows = np.empty((len(name), 2 * REACH), np.int32)
+    for own, part in zip(rows, corpus.each_stream_with("Reading contexts", _read, spans), strict=True):
+        windows[own] = part
+    return Sample(names, totals[0], totals[1], np.searchsorted(name, np.arange(len(names) + 1)), windows)
 
 
-def _thin(name: Array, is_eligible: Array, counts: Array, most: int) -> Array:
-    """The places of up to `most` of each name's `counts` eligible rows, evenly spread."""
-    chosen = np.empty(len(name) + 1, np.int32)
-    return chosen[: _take_evenly(name, is_eligible, counts, most, counts // 2, chosen)]
+def _find(trie: Trie, name_count: int, roles: Array | None, most: int, stream: Stream) -> tuple[Array, Drawn]:
+    """How often each name occurs and how often whole, and the mentions that may be sampled."""
+    found = whole = trie.find(stream.tokens, stream.ids)
+    if roles is not None:
+        whole = found.where(np.flatnonzero(are_whole(stream.tokens, roles[stream.ids], found.start, found.end)))
+    counts = np.array([np.bincount(each.phrase, minlength=name_count) for each in (found, whole)], np.int32)
+    return counts, draw(stream, *whole, most)
 
 
-@kernel
-def _count(name: Array, whole: Array, counts: Array) -> None:
-    for row in range(len(name)):
-        counts[0, name[row]] += 1
-        counts[1, name[row]] += whole[row]
-
-
-@kernel
-def _take_evenly(name: Array, is_eligible: Array, counts: Array, most: int, credit: Array, chosen: Array) -> int:
-    """Each row earns its name `most`, and taking one costs the name's count."""
-    taken = 0
-    for row in range(len(name)):
-        own = np.uint32(name[row])
-        credit[own] += most * is_eligible[row]
-        is_due = is_eligible[row] & (credit[own] >= counts[own])
-        credit[own] -= counts[own] * is_due
-        chosen[taken] = row
-        taken += is_due
-    return taken
+def _read(stream: Stream, spans: tuple[Array, Array]) -> Array:
+    windows = np.empty((len(spans[0]), 2 * REACH), np.int32)
+    _read_windows(stream.tokens, stream.ids, *spans, windows)
+    return windows
 
 
 @kernel

@@ -10,7 +10,7 @@ from fstpattern.kernels import Array
 from fstpattern.lists.learned.boundaries import Boundaries
 from fstpattern.lists.learned.boundary_learning import find_openers, find_titles, with_neighbours
 from fstpattern.lists.learned.known import Known
-from fstpattern.lists.learned.matching import merge_matches
+from fstpattern.lists.learned.matches import merge_matches
 from fstpattern.lists.learned.mentions import Sample, sample_each
 from fstpattern.lists.learned.proposing import Proposals, match_contexts, propose, seed_contexts
 from fstpattern.lists.learned.voting import Ballot, count_votes

@@ -10,14 +10,15 @@ from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.kernels import Array
 from fstpattern.lists.learned.contexts import COVERS, LEFT, NO_CONTEXT, RIGHT, SHAPES, Contexts, context_keys
-from fstpattern.lists.learned.matching import Matcher, Matches
+from fstpattern.lists.learned.matches import MOST_PAIRS, Matches
+from fstpattern.lists.learned.matching import Matcher
 from fstpattern.lists.learned.mentions import Sample
 from fstpattern.lists.learned.triggers import Induced, Side, induce_and_prune
 from fstpattern.text.keys import number_keys
 from fstpattern.text.words import Phrase
 
-MOST_MATCHES = 300_000
-"""For each class. In a large text, this leaves out the contexts that are too common to say much."""
+MOST_MATCHES, BUDGETED_TOKENS = 300_000, 100_000_000
+"""For each class, and for each so many tokens. This leaves out the contexts that are too common to say much."""
 MOST_PATHS = 1500
 
 
@@ -54,6 +55,7 @@ def seed_contexts(sample: Sample, entities: Array, vocabulary: Vocabulary) -> Se
     is_right = (right == RIGHT) | ((left <= 1) & (rarest_right < rarest_left))
     outermost = commonness[np.arange(len(firsts)), np.where(is_right, LEFT + right - 1, LEFT - left)]
     is_cut = (outermost == np.where(is_right, rarest_right, rarest_left)) & (contexts.key != NO_CONTEXT)
+    is_cut &= ~(vocabulary.is_stand_in(contexts.words) & COVERS[contexts.shape]).any(axis=1)
     return SeedContexts(contexts.where(is_cut), is_right[is_cut], np.bincount(numbers[pairs])[is_cut])
 
 
@@ -67,15 +69,29 @@ def match_contexts(
     every = Contexts(*map(np.concatenate, zip(*(each.contexts for each in classes), strict=True)))
     numbers, firsts = number_keys(every.key)
     expected = Matcher(every.where(firsts), roles, longest).estimate_matches(corpus)
+    budget = MOST_MATCHES * max(corpus.index.tokens / BUDGETED_TOKENS, 1)
     own_numbers = np.full((len(classes), len(firsts)), -1, np.int32)
     shared_numbers = np.split(numbers, np.cumsum([len(each.seeds) for each in classes])[:-1])
     for each, shared, own in zip(classes, shared_numbers, own_numbers, strict=True):
-        best_first = np.argsort(expected[shared] / each.seeds**1.5, kind="stable")
-        affordable = best_first[np.cumsum(expected[shared][best_first]) <= MOST_MATCHES]
+        affordable = _affordable(expected[shared], each.seeds, budget)
         own[shared[affordable]] = affordable
     is_used = (own_numbers >= 0).any(axis=0)
-    names, matches = Matcher(every.where(firsts[is_used]), roles, longest).match(corpus)
-    return names, matches, list(own_numbers[:, is_used])
+    own_numbers = own_numbers[:, is_used]
+
+    def afford(names: Array) -> Array:
+        is_kept = np.zeros(len(names), np.bool_)
+        for each, own in zip(classes, own_numbers, strict=True):
+            used = np.flatnonzero(own >= 0)
+            is_kept[used[_affordable(names[used], each.seeds[own[used]], MOST_PAIRS)]] = True
+        return is_kept
+
+    matcher = Matcher(every.where(firsts[is_used]), roles, longest)
+    return *matcher.match(corpus, MOST_PAIRS * len(classes), afford), list(own_numbers)
+
+
+def _affordable(costs: Array, seeds: Array, budget: float) -> Array:
+    best_first = np.argsort(costs / seeds**1.5, kind="stable")
+    return best_first[np.cumsum(costs[best_first]) <= budget]
 
 
 def propose(found: SeedContexts, names: Array, matches: Matches, vocabulary: Vocabulary) -> Proposals:
