@@ -3,6 +3,7 @@
 import argparse
 import lzma
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -30,10 +31,26 @@ def unpack(corpus: Path, folder: Path) -> Path:
     return folder
 
 
+def start_command(*words: object) -> subprocess.Popen:
+    return subprocess.Popen([sys.executable, "-m", "fstpattern", *map(str, words)], stdout=subprocess.DEVNULL)
+
+
+def watch_command(*words: object) -> Cost:
+    """`run_command`, but the memory leaves out pages of files, which the system takes back when it needs them."""
+    started, child, peak = time.perf_counter(), start_command(*words), 0
+    while child.poll() is None:
+        sizes = re.findall(r"Rss(?:Anon|Shmem):\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
+        peak = max(peak, sum(map(int, sizes)))
+        time.sleep(0.01)
+    if child.returncode:
+        raise SystemExit(f"fstpattern {words[0]} failed")
+    return Cost(time.perf_counter() - started, peak / 1024)
+
+
 def run_command(*words: object) -> Cost:
     """Wall time and peak resident memory of one whole `fstpattern` process."""
     started = time.perf_counter()
-    child = subprocess.Popen([sys.executable, "-m", "fstpattern", *map(str, words)], stdout=subprocess.DEVNULL)
+    child = start_command(*words)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise SystemExit(f"fstpattern {words[0]} failed")

@@ -61,8 +61,13 @@ class Extractor:
         progress: Progress = silent,
     ) -> Iterator[Document]:
         """Yield each document with its spans and relations, in order and in bounded memory."""
-        pieces = read_pieces(text, ReadOptions(text_field, id_field, encoding), self._decider.finder.splitting)
-        return each_document(self._decider.decide, pieces, text, jobs, progress)
+        return self._documents(text, ReadOptions(text_field, id_field, encoding), jobs, progress, in_sections=False)
+
+    def _documents(
+        self, text: Text, options: ReadOptions, jobs: int | None, progress: Progress, in_sections: bool
+    ) -> Iterator[Document]:
+        pieces = read_pieces(text, options, self._decider.finder.splitting)
+        return each_document(self._decider.decide, pieces, text, jobs, progress, in_sections)
 
 
 def extract(
@@ -88,8 +93,8 @@ def extract(
     extractor = Extractor(relations=relations, tagger=tagger, lists=lists, map=map, encoding=encoding)
     check_types(given, extractor.schema.entities)
     builder, symmetric = GraphBuilder(given, extractor.schema.symmetric), extractor.schema.symmetric
-    documents = extractor.predict(
-        text, text_field=text_field, id_field=id_field, encoding=encoding, jobs=jobs, progress=progress
+    documents = extractor._documents(
+        text, ReadOptions(text_field, id_field, encoding), jobs, progress, in_sections=True
     )
     read = (builder.read(document) for document in documents)
     with no_collecting():

@@ -52,6 +52,7 @@ def each_document(
     text: Text,
     jobs: int | None,
     progress: Progress,
+    in_sections: bool = False,
 ) -> Iterator[Document]:
     """The whole documents that `work` makes of the pieces of `text`. It also gives the number of their tokens."""
 
@@ -63,7 +64,7 @@ def each_document(
         if not done and locations_in(text):
             raise InputError(EMPTY_TEXT)
 
-    return whole_documents(parts())
+    return whole_documents(parts(), in_sections)
 
 
 def word_classes_of(corpus: Text | None, encoding: str, jobs: int | None, progress: Progress) -> WordClasses | None:

@@ -15,7 +15,7 @@ from fstpattern.errors import some_of
 from fstpattern.formats.columns import add_column
 from fstpattern.formats.document import Document, Span, Spans
 from fstpattern.formats.reading import Labelled, format_of, read_labelled
-from fstpattern.formats.writing import output_format, write_labelled
+from fstpattern.formats.writing import TAKE_SECTIONS, output_format, write_labelled
 from fstpattern.lists.seeds import SeedSource
 from fstpattern.progress import Progress, silent
 from fstpattern.tagger.model import Model
@@ -151,8 +151,9 @@ class Tagger:
         format = output_format(output, default="columns" if from_columns else None)
         if from_columns and format == "columns":
             return add_column(locations[0], output, partial(predict, confidence=False), encoding)
-        needs_tokens = format in ("columns", "spert")
-        documents = predict(text, tokens=needs_tokens, text_field=text_field, id_field=id_field, encoding=encoding)
+        work = partial(tag_pieces, self.model, Wanted(confidence=True, tokens=format in ("columns", "spert")))
+        pieces = read_pieces(text, ReadOptions(text_field, id_field, encoding), self.model.splitting)
+        documents = each_document(work, pieces, text, jobs, progress, in_sections=format in TAKE_SECTIONS)
         return write_labelled(documents, output, keep_tokens=False, inputs=locations).spans
 
     def score(self, labelled: Labelled, *, column: int | None = None, encoding: str = "utf-8") -> Scorecard:

@@ -15,7 +15,7 @@ from typing import TextIO
 from er.annotations import Entity, Sentence
 from fstpattern.errors import InputError, counted, warn
 from fstpattern.formats.aligning import entities_in, sentences_of, with_tokens, without_overlaps
-from fstpattern.formats.document import Document
+from fstpattern.formats.document import Document, offset_of
 from fstpattern.formats.escapes import escape, unescape
 from fstpattern.formats.layout import Layout, is_class_name
 from fstpattern.formats.losses import Losses
@@ -29,7 +29,7 @@ Column = int | Callable[[Layout], int | None] | None
 """The column of tags, from 1 or back from -1, or a way to choose it. None is the first that holds entity tags."""
 
 SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou")
-_DOCUMENTS_AHEAD = 1000
+_DOCUMENTS_AHEAD, _CHARACTERS_AHEAD = 1000, 10_000_000
 _BLANK_CELL = "_"
 _SAVED_QUOTE = '""""'  # The token " after a spreadsheet or pandas has saved it.
 
@@ -126,7 +126,7 @@ def read_gold_and_predicted(
 def write(documents: Iterable[Document], file: TextIO, losses: Losses, scheme: str) -> None:
     """Tabs part the token, its part of speech if the data has them, and its tag."""
     documents = without_overlaps(with_tokens(_without_relations(documents, losses)))
-    ahead = list(itertools.islice(documents, _DOCUMENTS_AHEAD))
+    ahead = _first_documents(documents)
     has_pos = bool(ahead) and all(document.tokens and document.tokens.pos is not None for document in ahead)
     marks_documents = any(document.tokens and len(document.tokens.sentence_ends) > 1 for document in ahead)
     for document in itertools.chain(ahead, documents):
@@ -134,13 +134,22 @@ def write(documents: Iterable[Document], file: TextIO, losses: Losses, scheme: s
         place = f"document {document.id}"
         losses.add("Left out {} without tokens", "document", place, not sentences)
         marks_documents |= len(sentences) > 1
-        if marks_documents and sentences:
+        if marks_documents and sentences and not offset_of(document):
             file.write("\t".join([DOCUMENT_START, *["-X-"] * has_pos, OUTSIDE]) + "\n\n")
         for sentence in sentences:
             columns = [_cells(sentence.tokens, losses, place), _written_tags(sentence, scheme, losses, place)]
             if has_pos:
                 columns.insert(1, _cells(sentence.pos or [_BLANK_CELL] * len(sentence.tokens), losses, place))
             file.write("\n".join(map("\t".join, zip(*columns, strict=True))) + "\n\n")
+
+
+def _first_documents(documents: Iterator[Document]) -> list[Document]:
+    first, size = [], 0
+    for document in itertools.islice(documents, _DOCUMENTS_AHEAD):
+        first.append(document)
+        if (size := size + len(document.text)) > _CHARACTERS_AHEAD:
+            break
+    return first
 
 
 def add_column(

@@ -1,8 +1,8 @@
 """What every format is read into and written from, and what a tagger gives."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -101,6 +101,34 @@ class Document:
     def _repr_html_(self) -> str:
         spans = [(span.start, span.end, span.label, span.confidence) for span in self.spans]
         return marked_html(self.text, spans, self.relations)
+
+
+@dataclass(frozen=True)
+class Continuation(Document):
+    """More of the document before it, which is too long to hold whole. It starts at that one's character `offset`.
+
+    Its own spans and tokens count from its own start.
+    """
+
+    offset: int = 0
+
+
+def offset_of(document: Document) -> int:
+    return document.offset if isinstance(document, Continuation) else 0
+
+
+def with_continuations(documents: Iterable[Document]) -> Iterator[tuple[Document, Iterator[Document] | None]]:
+    """Each document, and its continuations if it has any. Those must be taken before the next document is."""
+    starts = 0
+
+    def number_of(document: Document) -> int:
+        nonlocal starts
+        starts += not offset_of(document)
+        return starts
+
+    for _, sections in groupby(documents, number_of):
+        first, second = next(sections), next(sections, None)  # noqa: B031
+        yield first, chain([second], sections) if second else None  # noqa: B031
 
 
 class Spans(list[Span]):

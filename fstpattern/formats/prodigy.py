@@ -4,17 +4,19 @@
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, TextIO
 
 import numpy as np
 
 from er.annotations import Relation
 from fstpattern.formats.aligning import entities_in, fitted
-from fstpattern.formats.document import Document, Span, Tokens
+from fstpattern.formats.document import Document, Span, Tokens, offset_of, with_continuations
 from fstpattern.formats.losses import Losses
 from fstpattern.formats.offsets import Mark, spans_at
 from fstpattern.formats.records import Record, present, to_json
+from fstpattern.storage.scratch import Spool
+from fstpattern.text.documents import DocumentId, encode
 
 _REFUSALS = ("reject", "ignore")
 
@@ -35,12 +37,32 @@ def read(record: Record, losses: Losses) -> Document | None:
 
 
 def write(documents: Iterable[Document], file: TextIO, losses: Losses, keep_tokens: bool) -> None:
-    for document in documents:
-        if keep_tokens and document.tokens is not None:
-            fields = _fields_with_tokens(fitted(document, losses))
+    for document, continuations in with_continuations(documents):
+        if continuations:
+            _write_long(chain([document], continuations), document.id, file)
+        elif keep_tokens and document.tokens is not None:
+            file.write(f"{to_json(_fields_with_tokens(fitted(document, losses)))}\n")
         else:
-            fields = _fields(document)
-        file.write(f"{to_json(fields)}\n")
+            file.write(f"{to_json(_fields(document))}\n")
+
+
+def _write_long(sections: Iterable[Document], id: DocumentId, file: TextIO) -> None:
+    """One line, as for any document. Its spans and relations wait on disk until its text has been written."""
+    spool = Spool()
+    places: dict[str, list[slice]] = {"spans": [], "relations": []}
+    file.write(f'{{"id": {to_json(id)}, "text": "')
+    for section in sections:
+        fields = _fields(section)
+        file.write(to_json(section.text)[1:-1])
+        for name in filter(fields.get, places):
+            places[name].append(spool.add(encode(to_json(fields[name])[1:-1])))
+    file.write('"')
+    for name, own in places.items():
+        if own or name == "spans":
+            file.write(f', "{name}": [')
+            file.writelines(", " * (place is not own[0]) + spool.read(place).decode() for place in own)
+            file.write("]")
+    file.write("}\n")
 
 
 def _mark(record: Record) -> Mark:
@@ -84,7 +106,8 @@ def _tokens(record: Record, text: str, losses: Losses) -> Tokens | None:
 
 
 def _fields(document: Document) -> dict[str, Any]:
-    spans = [_span_fields(span) for span in document.spans]
+    offset = offset_of(document)
+    spans = [_span_fields(span, offset) for span in document.spans]
     fields = {"id": document.id, "text": document.text, "spans": spans}
     if document.relations:
         fields["relations"] = [
@@ -94,8 +117,8 @@ def _fields(document: Document) -> dict[str, Any]:
     return fields
 
 
-def _span_fields(span: Span) -> dict[str, Any]:
-    fields = {"start": span.start, "end": span.end, "label": span.label, "text": span.text}
+def _span_fields(span: Span, offset: int) -> dict[str, Any]:
+    fields = {"start": offset + span.start, "end": offset + span.end, "label": span.label, "text": span.text}
     if span.confidence is not None:
         fields["confidence"] = span.confidence
     return fields

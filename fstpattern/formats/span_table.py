@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from fstpattern.formats.document import Document
+from fstpattern.formats.document import Document, offset_of
 from fstpattern.formats.losses import Losses
 from fstpattern.storage.tables import write_table
 
@@ -15,6 +15,7 @@ def write(documents: Iterable[Document], file: TextIO, losses: Losses) -> None:
         for document in documents:
             message = "Left out {}, which a table of spans cannot hold (.json and .jsonl can)"
             losses.add(message, "relation", f"document {document.id}", len(document.relations))
-            yield from ((document.id, *span) for span in document.spans)
+            offset = offset_of(document)
+            yield from ((document.id, offset + start, offset + end, *rest) for start, end, *rest in document.spans)
 
     write_table(file, _COLUMNS, rows(), ",")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fstpattern.errors import InputError
 from fstpattern.formats import brat, columns, prodigy, span_table, spert
-from fstpattern.formats.document import Document
+from fstpattern.formats.document import Document, offset_of
 from fstpattern.formats.losses import reported_losses
 from fstpattern.formats.opening import STANDARD_OUTPUT, open_output
 from fstpattern.formats.reading import read_labelled
@@ -23,6 +23,8 @@ _FORMATS = {
     ".ann": "brat pair",
     "": "brat folder",
 }
+TAKE_SECTIONS = ("columns", "prodigy", "table")
+"""The formats whose writers take a `Continuation`, unless it is to be JSON with tokens."""
 _SCHEMES_BY_SUFFIX = {".iob1": "IOB1", ".bioes": "BIOES", ".bilou": "BILOU"}
 
 
@@ -59,7 +61,7 @@ def write_labelled(
 
     def counting() -> Iterator[Document]:
         for document in documents:
-            counts[0] += 1
+            counts[0] += not offset_of(document)
             counts[1] += len(document.spans)
             counts[2] += len(document.relations)
             yield document

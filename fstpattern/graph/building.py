@@ -5,12 +5,19 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import attrgetter
 
-from fstpattern.formats.document import Document, Relation, Span
+from fstpattern.corpus.bounds import Bound
+from fstpattern.formats.document import Document, Relation, Span, offset_of
 from fstpattern.graph.aliases import Aliases
 from fstpattern.graph.merging import Mention, Merger
+from fstpattern.graph.quotes import Quote, Quoted
 from fstpattern.graph.results import Edge, Evidence, Node
+from fstpattern.storage.scratch import Spool
 
+MOST_NAMES, MOST_EDGES = 1_000_000, 1_000_000
+"""Before spellings and short forms are merged."""
+_ADVICE = "The documents that extract saves still have every one."
 MOST_EVIDENCE = 5
 _LONGEST_QUOTE, _MARGIN = 1000, 100
 """In characters. Of a longer sentence, a relation quotes its own stretch."""
@@ -19,33 +26,41 @@ _LONGEST_QUOTE, _MARGIN = 1000, 100
 @dataclass(slots=True)
 class _Tally:
     count: int = 0
-    evidence: list[Evidence] = field(default_factory=list)
+    quotes: list[Quote] = field(default_factory=list)
 
-    def add(self, count: int, evidence: Sequence[Evidence]) -> None:
+    def would_keep(self, confidence: float) -> bool:
+        return len(self.quotes) < MOST_EVIDENCE or confidence > self.quotes[-1].confidence
+
+    def add(self, count: int, quotes: Sequence[Quote]) -> None:
         """Of sentences that are as sure, the earlier stays. A copy of a sentence is no more evidence."""
         self.count += count
-        for each in evidence:
-            kept = self.evidence
-            if len(kept) == MOST_EVIDENCE and _confidence(each) <= _confidence(kept[-1]):
-                continue
-            distinct: dict[str, Evidence] = {}
-            for other in sorted([*kept, each], key=_confidence, reverse=True) if kept else [each]:
-                distinct.setdefault(other.text, other)
-            self.evidence = list(distinct.values())[:MOST_EVIDENCE]
+        if quotes:
+            distinct: dict[int, Quote] = {}
+            for quote in sorted([*self.quotes, *quotes], key=attrgetter("confidence"), reverse=True):
+                distinct.setdefault(quote.text_key, quote)
+            self.quotes = list(distinct.values())[:MOST_EVIDENCE]
 
 
 class GraphBuilder:
-    """Memory grows with the distinct names and relations, and not with their mentions."""
+    """Memory grows with the distinct names and relations up to their bounds, and not with their mentions."""
 
     def __init__(self, aliases: Aliases, symmetric: Collection[str]) -> None:
-        self._merger, self._symmetric = Merger(aliases), symmetric
+        self._merger, self._symmetric, self._spool = Merger(aliases), symmetric, Spool()
         self._tallies: defaultdict[tuple[Mention, str, Mention], _Tally] = defaultdict(_Tally)
+        self._most_names = Bound(MOST_NAMES, "distinct names", _ADVICE)
+        self._most_edges = Bound(MOST_EDGES, "distinct edges", _ADVICE)
 
     def read(self, document: Document) -> Document:
         """Count a document that has tokens, and pass it on."""
         mentions = self._merger.read(document)
         for (head, tail, label, _), evidence in _evidence_in(document) if document.relations else ():
-            self._tallies[mentions[head], label, mentions[tail]].add(1, [evidence])
+            tally, confidence = self._tallies[mentions[head], label, mentions[tail]], _confidence(evidence)
+            tally.add(1, [Quote.of(evidence, confidence, self._spool)] if tally.would_keep(confidence) else [])
+        if gone := self._merger.keep_within(self._most_names):
+            for key in [key for key in self._tallies if key[0] in gone or key[2] in gone]:
+                del self._tallies[key]
+        for key in self._most_edges.excess(self._tallies, lambda tally: tally.count + tally.quotes[0].confidence):
+            del self._tallies[key]
         return document
 
     def finish(self) -> tuple[list[Node], list[Edge]]:
@@ -56,10 +71,12 @@ class GraphBuilder:
             head, tail = node_of[one].id, node_of[other].id
             key = (tail, label, head) if label in self._symmetric and tail < head else (head, label, tail)
             if head != tail and merged.setdefault(key, tally) is not tally:
-                merged[key].add(tally.count, tally.evidence)
+                merged[key].add(tally.count, tally.quotes)
         edges = [
-            Edge(nodes[head], label, nodes[tail], tally.count, _confidence(tally.evidence[0]), tally.evidence)
-            for (head, label, tail), tally in merged.items()
+            Edge(
+                nodes[head], label, nodes[tail], each.count, each.quotes[0].confidence, Quoted(each.quotes, self._spool)
+            )
+            for (head, label, tail), each in merged.items()
         ]
         return nodes, sorted(edges, key=lambda edge: (-edge.count, -edge.confidence))
 
@@ -91,4 +108,4 @@ def _evidence_in(document: Document) -> Iterator[tuple[Relation, Evidence]]:
         inside = [Span(span.start - start, span.end - start, *span[2:]) for span in spans[first:last]]
         relations = [Relation(each.head - first, each.tail - first, *each[2:]) for each in given]
         for relation, own in zip(given, relations, strict=True):
-            yield relation, Evidence(document.id, start, text, inside, relations, own)
+            yield relation, Evidence(document.id, offset_of(document) + start, text, inside, relations, own)

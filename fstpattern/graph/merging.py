@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import TypeAlias
 
+from fstpattern.corpus.bounds import Bound
 from fstpattern.formats.document import Document
 from fstpattern.graph.aliases import ANY_TYPE, Alias, Aliases
 from fstpattern.graph.results import Node
@@ -61,6 +62,17 @@ class Merger:
         self._mentions.update(mentions)
         self._documents.update(longer.items())
         return mentions
+
+    def keep_within(self, bound: Bound) -> set[Mention]:
+        """Forget the rarest mentions if there are too many, and return them."""
+        if gone := set(bound.excess(self._mentions, int)):
+            self._mentions = Counter({each: count for each, count in self._mentions.items() if each not in gone})
+            spellings = {spelling for spelling, _ in self._mentions}
+            pairs = {(spelling.name, longer) for spelling, longer in self._mentions}
+            self._spellings = {key: each for key, each in self._spellings.items() if each in spellings}
+            self._documents = Counter({pair: count for pair, count in self._documents.items() if pair in pairs})
+            self._abbreviations &= pairs
+        return gone
 
     def nodes(self) -> tuple[list[Node], dict[Mention, Node]]:
         """Commonest first, and the node of each mention."""
@@ -134,7 +146,7 @@ def _described(name: Name, members: list[tuple[Mention, int]]) -> tuple[int, str
         types[spelling.type] = types.get(spelling.type, 0) + count
     spellings = _commonest_first(texts)
     own = {spelling.text for (spelling, _), _ in members if spelling.name == name}
-    text = name.partition("\n")[2] or next(each for each in spellings if each in own)
+    text = name.partition("\n")[2] or next((each for each in spellings if each in own), spellings[0])
     return -sum(texts.values()), text, _commonest_first(types)[0], [each for each in spellings if each != text]
 
 

@@ -8,8 +8,8 @@ from functools import partial
 
 import numpy as np
 
+from fstpattern.corpus.bounds import Bound
 from fstpattern.corpus.corpus import Corpus
-from fstpattern.lists.bounds import Bound
 from fstpattern.lists.mentions import Extractor, find_support
 from fstpattern.lists.quoting import EXAMPLES, quote
 from fstpattern.lists.results import Example, Name, Pattern, plain_number

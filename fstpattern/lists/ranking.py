@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fstpattern.automata.scanner import Scanner
+from fstpattern.corpus.bounds import Bound
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.phrases import PhraseFinder
-from fstpattern.lists.bounds import Bound
 from fstpattern.lists.request import Entities
 from fstpattern.lists.results import Pattern, plain_number
 from fstpattern.text.spans import span_keys

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from fstpattern.corpus.index import Index
-from fstpattern.formats.document import Document, Relation, Span, Tokens
+from fstpattern.formats.document import Continuation, Document, Relation, Span, Tokens
 from fstpattern.kernels import Array, no_collecting
 from fstpattern.tagger.batch import Batch
 from fstpattern.tagger.matches import Stretches
@@ -18,7 +18,7 @@ from fstpattern.tagger.splitting import Splitting
 from fstpattern.text.documents import Passage, text_passages
 from fstpattern.text.tokenized import BETWEEN_PASSAGES, batches, by_size
 
-BATCH_CHARACTERS = 2_000_000
+BATCH_CHARACTERS, SECTION_CHARACTERS = 2_000_000, 4_000_000
 CONFIDENCE_DIGITS = 4
 
 _new_span = partial(tuple.__new__, Span)  # Twice as quick as `Span`, and there is one for every few tokens.
@@ -135,30 +135,42 @@ def _by_owner(items: list[Item], owners: Array, count: int) -> Iterator[list[Ite
     return (items[start:end] for start, end in bounds)
 
 
-def whole_documents(parts: Iterable[Tagged]) -> Iterator[Document]:
-    """Put a long document's passages together again."""
+def whole_documents(parts: Iterable[Tagged], in_sections: bool = False) -> Iterator[Document]:
+    """Put a long document's passages together again. With `in_sections`, a very long one has `Continuation`s."""
     held: list[Tagged] = []
-    for part in parts:
-        if held and not part[0]:
-            yield _joined(held) if len(held) > 1 else held[0][1]
+    for offset, document in parts:
+        if held and not offset:
+            yield _section(held, 0)
             held = []
-        held.append(part)
+        elif held and in_sections and offset - held[0][0] >= SECTION_CHARACTERS:
+            yield _section(held, offset)
+            held = []
+        held.append((offset, document))
     if held:
-        yield _joined(held)
+        yield _section(held, 0)
 
 
-def _joined(parts: Sequence[Tagged]) -> Document:
+def _section(parts: Sequence[Tagged], next_offset: int) -> Document:
+    offset, whole = parts[0][0], _joined(parts, next_offset) if next_offset or len(parts) > 1 else parts[0][1]
+    if not offset:
+        return whole
+    spans = [_new_span((start - offset, end - offset, *rest)) for start, end, *rest in whole.spans]
+    tokens = whole.tokens and whole.tokens._replace(
+        starts=whole.tokens.starts - offset, ends=whole.tokens.ends - offset
+    )
+    return Continuation(whole.id, whole.text, spans, whole.relations, tokens, offset)
+
+
+def _joined(parts: Sequence[Tagged], next_offset: int) -> Document:
     documents, offsets = [document for _, document in parts], [offset for offset, _ in parts[1:]]
     # One space parts the passages of a document that came as tokens.
-    padded = (each.text.ljust(end - offset) for (offset, each), end in zip(parts, [*offsets, 0], strict=True))
+    padded = (each.text.ljust(end - offset) for (offset, each), end in zip(parts, [*offsets, next_offset], strict=True))
     spans: list[Span] = []
     relations: list[Relation] = []
     for each in documents:
         relations += [Relation(own.head + len(spans), own.tail + len(spans), *own[2:]) for own in each.relations]
         spans += each.spans
-    whole = (
-        replace(documents[0], text="".join(padded), spans=spans, relations=relations or ()) if offsets else documents[0]
-    )
+    whole = replace(documents[0], text="".join(padded), spans=spans, relations=relations or ())
     if len(parts) == 1 or not (split := [each.tokens for each in documents if each.tokens]):
         return whole
     starts, ends, sentence_ends, _ = zip(*split, strict=True)

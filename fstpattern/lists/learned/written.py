@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from fstpattern.automata.scanner import Scanner
+from fstpattern.corpus.bounds import Bound
 from fstpattern.corpus.corpus import Corpus, Stream
 from fstpattern.corpus.sampling import locations
 from fstpattern.kernels import Array
-from fstpattern.lists.bounds import Bound
 from fstpattern.lists.learned.contexts import NO_CONTEXT
 from fstpattern.lists.learned.matches import MOST_PAIRS, Extracted, Matches, add_up
 from fstpattern.lists.learned.proposing import Proposals

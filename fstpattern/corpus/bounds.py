@@ -14,9 +14,10 @@ Value = TypeVar("Value")
 class Bound:
     most: int
     things: str
+    advice: str = ""
     _has_warned: bool = False
 
-    def excess(self, tally: Mapping[Key, Value], count: Callable[[Value], int]) -> list[Key]:
+    def excess(self, tally: Mapping[Key, Value], count: Callable[[Value], float]) -> list[Key]:
         """Nothing while the tally is within the bound. Past it, all its keys but the commonest half of `most`."""
         if len(tally) <= self.most:
             return []
@@ -25,5 +26,6 @@ class Bound:
 
     def note(self) -> None:
         if not self._has_warned:
-            warn(f"Found over {self.most:,} {self.things}. The rarest were dropped, so small counts may be too low.")
+            found = f"Found over {self.most:,} {self.things}."
+            warn(f"{found} The rarest were dropped, so counts may be a little low. {self.advice}".strip())
         self._has_warned = True
