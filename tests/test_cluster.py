@@ -97,5 +97,5 @@ def test_a_worker_that_is_killed_part_way_changes_nothing(dask, text, tmp_path, 
     monkeypatch.setattr(cluster, "WAIT_SECONDS", 1)
     with Client(dask.address, set_as_default=False) as client:
         client.retire_workers(list(client.nthreads()))
-        with pytest.raises(InputError, match="no workers. Start some with: dask worker"):
+        with pytest.raises(InputError, match=r"no workers. Start some with: dask worker"):
             fstpattern.expand(NEWS, SEEDS, scheduler=client)

@@ -71,14 +71,14 @@ def test_the_trie_finds_every_occurrence(text, phrases):
     ) == sorted(expected)
 
 
-def test_a_sample_is_spread_out_and_the_counts_are_whole(tmp_path_factory, small_shards):
+def test_a_sample_is_even_and_the_counts_are_whole(tmp_path_factory, small_shards):
     text = [[f"w{number}", "Bee", "is", "Ay", "Bee"] for number in range(600)]
     corpus = corpus_of(text, tmp_path_factory)
     vocabulary = corpus.vocabulary
     sample = sample_mentions(corpus, vocabulary.rows([("Bee",)]), 30, BOUNDARIES.roles_in(vocabulary))
     assert (corpus.index.shards > 10, sample.occurrences[0], sample.mentions[0]) == (True, 1200, 600)
     numbers = [int(vocabulary.words[word][1:]) for word in sample.windows[:, 6]]
-    assert len(set(numbers)) == 30 and {number // 150 for number in numbers} == {0, 1, 2, 3}
+    assert len(numbers) == 30 and set(np.diff(numbers)) <= {19, 20, 21}
     assert vocabulary.occurrences[vocabulary.ids_of(["Bee", "w7"])].tolist() == [1200, 1]
 
 

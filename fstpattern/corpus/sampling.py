@@ -1,34 +1,17 @@
-"""Sample the mentions of many names at once, in bounded memory, so that copies of a passage cannot fill the sample.
-
-A mention's lot is a hash of the words around it, and a name keeps its lowest distinct lots. So the sample is as good
-as random, is the same every time, and can be drawn shard by shard. Copies share a few lots between them.
-"""
+"""An even, repeatable sample of the mentions of many names at once, in memory that does not grow with the text."""
 
 from bisect import bisect_right
 from typing import NamedTuple
 
 import numpy as np
 
-from fstpattern.corpus.corpus import Stream
-from fstpattern.corpus.phrases import value_at
-from fstpattern.kernels import Array, inlined, kernel
-from fstpattern.text.keys import FACTORS, number_keys
-from fstpattern.text.words import END_ID, START_ID
-
-REACH = 7
-"""Two mentions of a name are copies if so many words agree on each side, within the sentence."""
-MOST_COPIES = 8
-"""To count copies as one would be hard on formulaic text, where they are all the evidence that there is."""
+from fstpattern.kernels import Array, kernel
 
 MOST_IN_ALL = 3_000_000
-"""Past this many mentions, the commonest names get fewer."""
+"""Past this many mentions in a sample, the commonest names get fewer."""
+MOST_HELD = 8_000_000
 
 _SHARD_BITS = 32
-_LOT_BITS = 40
-_LOT = np.uint64((1 << _LOT_BITS) - 1)
-_SPARE = 2
-"""A shard offers about this many times a name's sample, which saves it sorting its lots."""
-_ROWS_BETWEEN_SORTS = 500_000
 
 
 def locations(shard: int, starts: Array) -> Array:
@@ -40,59 +23,55 @@ def split_locations(places: Array) -> tuple[Array, Array]:
     return np.divmod(places, 1 << _SHARD_BITS)
 
 
-class Drawn(NamedTuple):
-    """A ticket is a name's number, and below it the mention's lot."""
+class _Held(NamedTuple):
+    """Some of one shard's mentions. A mention's turn is how many of its name's came before it."""
 
-    tickets: Array
-    locations: Array
-
-    @property
-    def names(self) -> Array:
-        return (self.tickets >> np.uint64(_LOT_BITS)).view(np.int64)
-
-    def where(self, chosen: Array) -> "Drawn":
-        return Drawn(self.tickets[chosen], self.locations[chosen])
+    name: Array
+    start: Array
+    turn: Array
 
 
-def draw(stream: Stream, starts: Array, ends: Array, names: Array, most: int) -> Drawn:
-    """Those of these mentions that could be among the `most` of their names."""
-    tickets = np.empty(len(starts), np.uint64)
-    _fill_tickets(stream.tokens, stream.ids, starts, ends, names, stream.shard, MOST_COPIES, tickets)
-    distinct = number_keys(tickets)[1]
-    names, tickets = names[distinct], tickets[distinct]
-    highest = np.minimum(_SPARE * (most + 10) / np.maximum(np.bincount(names), 1), 1) * float(_LOT)
-    is_low = tickets & _LOT <= highest.astype(np.uint64)[names]
-    return Drawn(tickets[is_low], locations(stream.shard, starts[distinct[is_low]]))
-
-
-class Lottery:
-    """Holds little more than `most` mentions for each name, however many shards are added."""
+class Sampler:
+    """Takes mentions shard by shard. When it holds too many, it keeps every second of a common name's, and so on."""
 
     def __init__(self, name_count: int, most: int) -> None:
-        self._most, self._waiting = most, 0
-        self._highest = np.full(name_count, np.iinfo(np.uint64).max, np.uint64)
-        self._held = [Drawn(np.zeros(0, np.uint64), np.zeros(0, np.int64))]
+        self._most, self._shards = most, list[_Held]()
+        self._seen, self._strides = np.zeros(name_count, np.int64), np.ones(name_count, np.int64)
+        self._rows, self._room = 0, MOST_HELD
 
-    def add(self, drawn: Drawn) -> None:
-        self._held.append(drawn.where(np.flatnonzero(drawn.tickets < self._highest[drawn.names])))
-        self._waiting += len(self._held[-1].tickets)
-        if self._waiting > max(_ROWS_BETWEEN_SORTS, 2 * len(self._held[0].tickets)):
-            self.winners()
+    def add(self, name: Array, start: Array) -> None:
+        turn = np.empty(len(name), np.int32)
+        _take_turns(name, self._seen, turn)
+        self._shards.append(self._in_stride(_Held(name, start, turn)))
+        self._rows += len(self._shards[-1].name)
+        if self._rows > self._room:
+            while (is_ample := self._seen >= 2 * self._most * self._strides).any():
+                self._strides[is_ample] *= 2
+            self._shards = list(map(self._in_stride, self._shards))
+            self._rows = sum(len(held.name) for held in self._shards)
+            self._room = max(MOST_HELD, 2 * self._rows)
 
-    def winners(self) -> Drawn:
-        """By name, and then by lot. Of copies, the first in the text."""
-        every = Drawn(*map(np.concatenate, zip(*self._held, strict=True)))
-        kept = self._lowest(every)
-        if len(kept.tickets) > MOST_IN_ALL:
-            self._most = fair_share(np.bincount(kept.names), MOST_IN_ALL)
-            kept = self._lowest(kept)
-        self._held, self._waiting = [kept], 0
-        return kept
+    def chosen(self) -> list[tuple[Array, Array]]:
+        """For each shard, the names and starts of its part of the sample."""
+        counts = -(-self._seen // self._strides)
+        most, credit = fair_share(np.minimum(counts, self._most), MOST_IN_ALL), counts // 2
+        places = (thin(name, np.ones(len(name), np.bool_), counts, most, credit) for name, _, _ in self._shards)
+        return [(held.name[own], held.start[own]) for held, own in zip(self._shards, places, strict=True)]
 
-    def _lowest(self, every: Drawn) -> Drawn:
-        kept = Drawn(*map(np.empty_like, every))
-        count = _keep_lowest(every, np.argsort(every.tickets), self._most, kept, self._highest)
-        return Drawn(kept.tickets[:count], kept.locations[:count])
+    def _in_stride(self, held: _Held) -> _Held:
+        if self._strides.max(initial=1) == 1:
+            return held
+        kept = np.flatnonzero(held.turn & (self._strides - 1)[held.name] == 0)
+        return _Held(*(column[kept] for column in held))
+
+
+def thin(name: Array, is_eligible: Array, counts: Array, most: int, credit: Array | None = None) -> Array:
+    """The places of up to `most` of each name's `counts` eligible rows, evenly spread.
+
+    With the same `credit`, the next call goes on where this one stopped.
+    """
+    chosen = np.empty(len(name) + 1, np.int32)
+    return chosen[: _take_evenly(name, is_eligible, counts, most, counts // 2 if credit is None else credit, chosen)]
 
 
 def fair_share(counts: Array, total: int) -> int:
@@ -101,44 +80,29 @@ def fair_share(counts: Array, total: int) -> int:
     return max(bisect_right(caps, total, key=lambda cap: int(np.minimum(counts, cap).sum())), 1)
 
 
-@inlined
-def _mixed(key: np.uint64) -> np.uint64:
-    return np.uint64((key ^ key >> np.uint64(32)) * FACTORS[0])
+def turns(numbers: Array, count: int) -> Array:
+    """For each of these numbers under `count`, how many equal ones come before it."""
+    turn = np.empty(len(numbers), np.int32)
+    _take_turns(numbers, np.zeros(count, np.int64), turn)
+    return turn
 
 
 @kernel
-def _fill_tickets(
-    tokens: Array, ids: Array, starts: Array, ends: Array, names: Array, shard: int, copies: int, tickets: Array
-) -> None:
-    for row in range(len(starts)):
-        chance = _mixed(np.uint64(shard << _SHARD_BITS | starts[row]) * FACTORS[0]) >> np.uint64(32)
-        copy = np.int64(chance) * copies >> 32
-        key, goes_back, goes_on = np.uint64(names[row] * copies + copy) * FACTORS[0], True, True
-        for step in range(REACH):  # No branch, because none could be predicted.
-            before = value_at(tokens, ids, max(starts[row] - 1 - step, 0))
-            after = value_at(tokens, ids, min(ends[row] + step, len(tokens) - 1))
-            key += np.uint64(before * goes_back) * FACTORS[2 * step + 1]
-            key += np.uint64(after * goes_on) * FACTORS[2 * step + 2]
-            goes_back &= before != START_ID
-            goes_on &= after != END_ID
-        lot = _mixed(key) >> np.uint64(64 - _LOT_BITS)
-        tickets[row] = np.uint64(names[row]) << np.uint64(_LOT_BITS) | lot
+def _take_turns(name: Array, seen: Array, turn: Array) -> None:
+    for row in range(len(name)):
+        turn[row] = seen[np.uint32(name[row])]
+        seen[np.uint32(name[row])] += 1
 
 
 @kernel
-def _keep_lowest(every: Drawn, order: Array, most: int, kept: Drawn, highest: Array) -> int:
-    """Once a name has `most`, its `highest` is the ticket that another must beat."""
-    count = taken = 0
-    for row in order:
-        ticket, location = every.tickets[row], every.locations[row]
-        if count and ticket == kept.tickets[count - 1]:
-            kept.locations[count - 1] = min(kept.locations[count - 1], location)
-            continue
-        if count and ticket ^ kept.tickets[count - 1] > _LOT:
-            taken = 0
-        if taken < most:
-            kept.tickets[count], kept.locations[count] = ticket, location
-            count, taken = count + 1, taken + 1
-            if taken == most:
-                highest[ticket >> np.uint64(_LOT_BITS)] = ticket
-    return count
+def _take_evenly(name: Array, is_eligible: Array, counts: Array, most: int, credit: Array, chosen: Array) -> int:
+    """Each row earns its name `most`, and taking one costs the name's count."""
+    taken = 0
+    for row in range(len(name)):
+        own = np.uint32(name[row])
+        credit[own] += most * is_eligible[row]
+        is_due = is_eligible[row] & (credit[own] >= counts[own])
+        credit[own] -= counts[own] * is_due
+        chosen[taken] = row
+        taken += is_due
+    return taken

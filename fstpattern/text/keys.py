@@ -10,7 +10,7 @@ from fstpattern.kernels import Array, inlined, kernel
 MISSING = -1
 WIDEST_ROW = 64
 FACTORS = np.frombuffer(hashlib.shake_128(b"factors").digest(8 * WIDEST_ROW), "<u8") | np.uint64(1)
-"""A row's key is the sum of its items times these. Only the choice of a sample depends on their values."""
+"""A row's key is the sum of its items times these. No result depends on their values."""
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 

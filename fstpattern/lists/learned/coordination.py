@@ -6,11 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from fstpattern.corpus.phrases import Trie
-from fstpattern.corpus.sampling import REACH
 from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.kernels import Array
 from fstpattern.lists.learned.boundaries import STARTS
-from fstpattern.lists.learned.mentions import AFTER, Sample
+from fstpattern.lists.learned.mentions import AFTER, REACH, Sample
 from fstpattern.text.words import END_ID
 
 _LEAST_SYMMETRY = 0.4

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from fstpattern.corpus.sampling import REACH
 from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.kernels import Array
 from fstpattern.lists.learned.contexts import NO_CONTEXT, SHAPES, context_keys
-from fstpattern.lists.learned.mentions import Sample
+from fstpattern.lists.learned.mentions import REACH, Sample
 from fstpattern.lists.learned.rows import along_rows, count_shared, unit_rows, with_entries
 from fstpattern.text.keys import number_keys, row_keys
 
