@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from distributed import Client, KilledWorker
@@ -15,7 +16,8 @@ from fstpattern.corpus.parallel import Item, Result, in_order
 from fstpattern.errors import InputError
 
 WAIT_SECONDS = 30
-_TASKS_FOR_A_THREAD = 3
+_TASKS_FOR_A_THREAD, _MOST_IN_A_TASK = 2, 6
+_MANY_TASKS, _MOST_BYTES_REPEATED = 1000, 32 << 20
 _LARGEST_SHARE = 0.5
 """Of one thread's share of a text. The others would sit idle while it read a larger file alone."""
 
@@ -34,13 +36,18 @@ class Cluster:
     def should_read(self, size: int, total: int) -> bool:
         return bool(size * self._threads <= total * _LARGEST_SHARE)
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item], quick_items: int = 0) -> Iterator[Result]:
         """All that travels is pickled here. Dask's own way would make arrays read-only, and kernels compile again."""
-        # Unlike scattered data, a task's result can be made again after the workers that held it have died.
-        shared = self._submit(bytes, _packed(function))
-        tasks = (self._submit(_run, fstpattern.__version__, shared, _packed(item)) for item in items)
+        size, rest = min(max(-(-quick_items // (2 * self._threads)), 1), _MOST_IN_A_TASK), iter(items)
+        shared: Any = _packed(function)
+        if len(shared) * (quick_items // size or _MANY_TASKS) > _MOST_BYTES_REPEATED:
+            # Sent once, but then Dask is slow to spread the tasks. Scattered data would be lost with its worker.
+            shared = self._submit(bytes, shared)
+        bundles = iter(lambda: list(islice(rest, size)), [])
+        tasks = (self._submit(_run, fstpattern.__version__, shared, _packed(bundle)) for bundle in bundles)
         try:
-            yield from map(pickle.loads, in_order(tasks, _TASKS_FOR_A_THREAD * self._threads))
+            for results in in_order(tasks, _TASKS_FOR_A_THREAD * self._threads):
+                yield from pickle.loads(results)
         except KilledWorker:
             raise InputError(f"{self._address}: workers keep dying. Give each 1 GB of memory a thread.") from None
         except CancelledError:
@@ -72,10 +79,10 @@ def _packed(value: object) -> bytes:
     return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
 
-def _run(version: str, function: bytes, item: bytes) -> bytes:
+def _run(version: str, function: bytes, items: bytes) -> bytes:
     if version != fstpattern.__version__:
         raise InputError(f"A worker has fstpattern {fstpattern.__version__}. Install {version} on every machine.")
-    return _packed(_unpacked(function)(pickle.loads(item)))
+    return _packed(list(map(_unpacked(function), pickle.loads(items))))
 
 
 @lru_cache(maxsize=1)

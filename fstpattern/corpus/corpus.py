@@ -69,8 +69,8 @@ class Corpus:
         self, step: str, function: Callable[[Item], Result], tasks: Iterable[Item], total: int | None = None
     ) -> Iterator[Result]:
         """On the workers. Unless `total` says otherwise, there is a task for each shard."""
-        results = (self.workers or Threads(self.jobs)).map(function, tasks)
-        return self._reported(step, results, self.index.shards if total is None else total)
+        total = self.index.shards if total is None else total
+        return self._reported(step, (self.workers or Threads(self.jobs)).map(function, tasks, total), total)
 
     def each(self, step: str, function: Callable[[int], Result], total: int) -> Iterator[Result]:
         """`function` of each number under `total`, always on this process's threads."""

@@ -15,8 +15,11 @@ Result_co = TypeVar("Result_co", covariant=True)
 
 
 class Workers(Protocol):
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """Results come in the order of the items. On a cluster, the function, items and results are pickled."""
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item], quick_items: int = 0) -> Iterator[Result]:
+        """Results come in the order of the items. On a cluster, the function, items and results are pickled.
+
+        `quick_items` is their number, if each is so small and quick that several may travel together.
+        """
 
     def should_read(self, size: int, total: int) -> bool:
         """Whether one worker should read a stretch of a text's bytes itself, or be handed it a shard at a time."""
@@ -30,7 +33,7 @@ class Pending(Protocol[Result_co]):
 class Threads:
     jobs: int | None = None
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item], quick_items: int = 0) -> Iterator[Result]:
         return ordered_map(function, items, self.jobs)
 
     def should_read(self, size: int, total: int) -> bool:

@@ -18,6 +18,8 @@ from fstpattern.text.words import Phrase
 
 MOST_CONTEXTS = 1_000_000
 """Of all seeds together. Past that, the commonest seeds are sampled."""
+BOILERPLATE_COPIES, _COMPARED = 100, 6
+"""A seed that stands more often than this between the same six words on each side counts once there."""
 
 
 class Contexts(NamedTuple):
@@ -40,13 +42,16 @@ def find_contexts(corpus: Corpus, classes: Mapping[str, Collection[Phrase]], win
             corpus.each_shard("Counting seeds", partial(_count_seeds, finder)), np.zeros(len(shares), np.int64)
         )
         shares = fair_share(totals, MOST_CONTEXTS) / np.maximum(totals, 1)
+    counts: Counter[tuple[int, Phrase, Phrase]] = Counter()
+    for part in corpus.each_shard("Collecting contexts", partial(_windows, finder, max(window, _COMPARED), shares)):
+        counts.update(part)
     contexts = {label: Contexts(Counter(), Counter()) for label in classes}
     owners = [[contexts[label] for label in classes if phrase in classes[label]] for phrase in finder.phrases]
-    for counts in corpus.each_shard("Collecting contexts", partial(_windows, finder, window, shares)):
-        for (seed, left, right), count in counts.items():
-            for owner in owners[seed]:
-                owner.left[(*left, SLOT, right[0])] += count
-                owner.right[(*reversed(right), SLOT, left[-1])] += count
+    for (seed, left, right), copies in counts.items():
+        count = 1 if copies > BOILERPLATE_COPIES else copies
+        for owner in owners[seed]:
+            owner.left[(*left[-window:], SLOT, right[0])] += count
+            owner.right[(*reversed(right[:window]), SLOT, left[-1])] += count
     return contexts
 
 
