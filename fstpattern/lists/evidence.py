@@ -62,6 +62,7 @@ def _count(
     return [
         (extractors[extractor].label, phrases[name], patterns[pattern], count, best, (number, start, end))
         for extractor, name, pattern, count, best, start, end in np.column_stack(columns).tolist()
+        if patterns[pattern] in extractors[extractor].scores  # A rare path of a written pattern may have been dropped.
     ]
 
 
