@@ -18,8 +18,8 @@ from fstpattern.errors import InputError
 WAIT_SECONDS = 30
 _TASKS_FOR_A_THREAD, _MOST_IN_A_TASK = 2, 6
 _MANY_TASKS, _MOST_BYTES_REPEATED = 1000, 32 << 20
-_LARGEST_SHARE = 0.5
-"""Of one thread's share of a text. The others would sit idle while it read a larger file alone."""
+_LARGEST_SHARE = 0.25
+"""Of a text. The other workers would sit idle while one of them read and tokenised a larger file alone."""
 
 
 class Cluster:
@@ -34,7 +34,7 @@ class Cluster:
         self._threads = sum(client.nthreads().values())
 
     def should_read(self, size: int, total: int) -> bool:
-        return bool(size * self._threads <= total * _LARGEST_SHARE)
+        return size <= total * _LARGEST_SHARE
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item], quick_items: int = 0) -> Iterator[Result]:
         """All that travels is pickled here. Dask's own way would make arrays read-only, and kernels compile again."""

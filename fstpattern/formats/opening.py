@@ -16,7 +16,7 @@ from fstpattern.text.locations import StrPath
 
 STANDARD_OUTPUT = STANDARD_INPUT
 
-_HEAD_CHARACTERS = 1 << 17
+_HEAD_CHARACTERS, _LONGEST_LINE = 1 << 17, 1 << 20
 
 
 class Opened(NamedTuple):
@@ -43,6 +43,13 @@ def open_lines(file: TextFile, encoding: str) -> Iterator[Opened]:
         head = text.readlines(_HEAD_CHARACTERS)
         check_not_binary("".join(head[:10]), file.name)
         yield Opened(file, head, itertools.chain(head, text))
+
+
+def starts_with_endless_prose(file: TextFile, encoding: str) -> bool:
+    """Whether `open_lines` would have to hold a huge line that is no JSON, and so belongs to no labelled format."""
+    with file.open() as stream, decoded(stream, file.name, encoding) as text:
+        head = text.read(_HEAD_CHARACTERS)
+        return not head.lstrip().startswith(("[", "{")) and len(text.readline(_LONGEST_LINE)) == _LONGEST_LINE
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from fstpattern.formats.columns import Column
 from fstpattern.formats.document import Document, Relation, Span
 from fstpattern.formats.layout import Layout
 from fstpattern.formats.losses import Losses, reported_losses
-from fstpattern.formats.opening import Opened, open_lines
+from fstpattern.formats.opening import Opened, open_lines, starts_with_endless_prose
 from fstpattern.formats.records import Record, read_records
 from fstpattern.text.files import TextFile, find_files, is_any_text
 from fstpattern.text.locations import StrPath
@@ -105,6 +105,8 @@ def look_at(file: TextFile, encoding: str) -> tuple[str | None, list[str]]:
     """`format_of` one file, and its first lines."""
     if file.filesystem is None or not file.filesystem.isfile(file.path):
         return None, []  # What is read from a pipe here would be missing later.
+    if starts_with_endless_prose(file, encoding):
+        return None, []
     with open_lines(file, encoding) as opened:
         if (format := _format_of_lines(opened)) == "json":
             format = _first_format(itertools.islice(read_records(opened), _RECORDS_AHEAD))
