@@ -31,7 +31,8 @@ def decoded(stream: BinaryIO, name: str, encoding: str, newline: str | None = No
 def decoded_bytes(data: bytes, name: str, encoding: str, newline: str | None = None) -> TextIO:
     """`decoded`, for a file so small that setting up a stream would take longer than reading it."""
     try:
-        return io.StringIO(data.decode(_codec(encoding)), newline)
+        decoder = codecs.getincrementaldecoder(_codec(encoding))()  # `bytes.decode` takes UTF-16 without its mark.
+        return io.StringIO(decoder.decode(data, final=True), newline)
     except UnicodeError:
         raise _not_in(encoding, name) from None
 
