@@ -93,8 +93,9 @@ def test_an_open_class_yields_thousands():
 
 
 def test_an_ambiguous_seed_is_pointed_out_and_does_not_derail_its_class():
-    text = [*WORLD_TEXT, *planted_text({"city": (["Ohio"], WORLD["city"][1])}, mentions=200)]
-    states = grow(text, STATES[:5])
+    as_city = planted_text({"city": (["Ohio"], WORLD["city"][1])}, mentions=200)
+    dated = [f"{sentence[:-1]} in {year}." for year, sentence in enumerate(as_city, 1800)]  # Copies would count less.
+    states = grow([*WORLD_TEXT, *dated], STATES[:5])
     assert sorted(names_of(states)) == sorted(STATES[5:])
     ((name, (meaning,)),) = [(seed.name, seed.ambiguous_with) for seed in states.seeds if seed.ambiguous_with]
     assert name == "Ohio" and set(meaning.removeprefix("names such as ").split(", ")) <= set(CITIES)
