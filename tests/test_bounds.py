@@ -15,6 +15,8 @@ from fstpattern.corpus import sampling
 from fstpattern.corpus.census import STAND_INS, Census
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.vocabulary import Vocabulary
+from fstpattern.formats.opening import one_file
+from fstpattern.formats.reading import look_at
 from fstpattern.lists.contexts import find_contexts
 from fstpattern.lists.learned.matches import Extracted, Matches, add_up
 from fstpattern.lists.learned.mentions import BEFORE, MOST_COPIES, sample_mentions
@@ -223,3 +225,8 @@ def test_a_graph_that_outgrows_its_bounds_keeps_the_commonest_and_says_so(monkey
         "Ann met Bob.",
     )
     assert pickle.loads(pickle.dumps(graph)).edges == graph.edges
+
+
+def test_a_huge_line_of_prose_is_not_held_to_tell_its_format(tmp_path):
+    (path := tmp_path / "line.txt").write_text("Exports to Peru rose. " * 100_000)
+    assert look_at(one_file(path), "utf-8") == (None, [])
