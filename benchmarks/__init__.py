@@ -1,1 +1,1 @@
-"""Accuracy and speed, beside the peers. docs/benchmarks.md says how to run them."""
+"""Accuracy and speed, beside the peers: `python -m benchmarks`. docs/benchmarks.md gives the methods."""

@@ -1,52 +1,43 @@
-"""`extract` on CoNLL04 from bare tokens, beside two pipelines, and its speed on Reuters beside a peer."""
+"""`extract`: its accuracy from bare tokens, and its speed."""
 
-import statistics
-import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 import fstpattern
-from benchmarks.harness import run_command
-from benchmarks.tagger import ENGLISH, Bench, articles, run_parts
-from benchmarks.tutorial import Tutorial
+from benchmarks.bench import Bench
+from benchmarks.measuring import in_turns, run_command
+from benchmarks.models import (
+    bare_tokens,
+    conll,
+    conll04,
+    conll04_tagger,
+    full_tagger,
+    news_documents,
+    relation_model,
+    tutorial,
+)
+from benchmarks.page import Table, percent
 
-PEER_REPEATS = 3
-
-
-def conll04(bench: Bench, part: str) -> Path:
-    return bench.data / f"labelled/conll04_spert/conll04_{part}.json"
-
-
-def relation_model(bench: Bench) -> Path:
-    train = conll04(bench, "train"), conll04(bench, "dev")
-    return bench.made("conll04.relations", "relations", "train", *train, "--corpus", bench.index(*ENGLISH))
-
-
-def conll04_tagger(bench: Bench) -> Path:
-    train = conll04(bench, "train"), conll04(bench, "dev")
-    return bench.made(
-        "conll04.tagger", "tagger", "train", *train, "--lists", bench.lists(), "--corpus", bench.index(*ENGLISH)
-    )
+NEWS_GRAPH = "reuters.graph"
 
 
-def accuracy(bench: Bench) -> None:
+def extract(bench: Bench) -> Iterator[Table]:
+    """The CoNLL04 test set from bare tokens, beside two pipelines."""
     tagger, model, gold = conll04_tagger(bench), relation_model(bench), conll04(bench, "test")
-    bare, tagged, graph = bench.work / "conll04.conll", bench.work / "conll04.tagged.json", bench.work / "conll04.graph"
-    sentences = fstpattern.read_sentences(gold)
-    bare.write_text("".join("-DOCSTART-\n\n" + "\n".join(each.tokens) + "\n\n" for each in sentences), "utf-8")
-
-    run_command("tagger", "tag", tagger, bare, "-o", tagged)
-    run_command("relations", "predict", model, tagged, "-o", retyped := bench.work / "conll04.retyped.json")
-    run_command("extract", bare, "--tagger", tagger, "--relations", model, "-o", graph)
+    bare = bare_tokens(fstpattern.read_sentences(gold), bench.scratch / "bare.conll", opening="-DOCSTART-\n\n")
+    run_command("tagger", "tag", tagger, bare, "-o", tagged := bench.scratch / "tagged.json")
+    run_command("relations", "predict", model, tagged, "-o", retyped := bench.scratch / "retyped.json")
+    run_command("extract", bare, "--tagger", tagger, "--relations", model, "-o", graph := bench.scratch / "graph")
     results = {
         "Pipeline: the tagger's spans and types, then relations": _with_fixed_types(model, tagged),
-        "Pipeline: the tagger's spans, then relations predict": retyped,
-        "extract": graph / "documents.jsonl",
+        "Pipeline: the tagger's spans, then `relations predict`": retyped,
+        "`extract`": graph / "documents.jsonl",
     }
-    for name, predicted in results.items():
-        scores = fstpattern.score(gold, predicted)
-        print(f"{name}: entities {100 * scores.entities.micro.f1:.2f}, relations {100 * scores.relations.micro.f1:.2f}")
+    scores = {name: fstpattern.score(gold, predicted) for name, predicted in results.items()}
+    rows = [(name, percent(each.entities.micro.f1), percent(each.relations.micro.f1)) for name, each in scores.items()]
+    yield Table(("System", "Entity F1", "Strict relation F1"), rows)
 
 
 def _with_fixed_types(folder: Path, tagged: Path) -> list[fstpattern.Document]:
@@ -57,29 +48,22 @@ def _with_fixed_types(folder: Path, tagged: Path) -> list[fstpattern.Document]:
     return [fstpattern.Document.from_tokens(0, [each.tokens], each.entities, each.relations) for each in predicted]
 
 
-def speed(bench: Bench) -> None:
-    """The peer has its tokens in memory and writes nothing. The command starts from raw text and writes every file."""
-    models = "--tagger", bench.full_model("full.tagger", bench.train), "--relations", relation_model(bench)
-    peer = Tutorial(fstpattern.read_sentences(bench.train), bench.work / "conll.crfsuite")
-    sentences = [[token.word for token in each] for text in articles(bench) for each in fstpattern.tokenize(text)]
-
-    def peer_rate() -> float:
-        started = time.perf_counter()
-        tokens = sum(len(peer.tag(sentence)) for sentence in sentences)
-        return tokens / (time.perf_counter() - started)
-
-    tokens = fstpattern.Index.open(bench.index("reuters")).tokens
-    for cores, jobs in (("every core", ()), ("one core", ("--jobs", 1))):
-        rates = [peer_rate() for _ in range(PEER_REPEATS)]
-        options = (*models, "--map", "PER=Peop,MISC=Other", *jobs, "-o", bench.work / "reuters.graph")
-        cost = run_command("extract", bench.text("reuters"), *options)
-        rate, theirs = tokens / cost.seconds, statistics.median(rates + [peer_rate() for _ in range(PEER_REPEATS)])
-        print(
-            f"extract on {cores}: {tokens:,} tokens in {cost.seconds:.0f} s and {cost.peak_megabytes:,.0f} MB. "
-            f"{rate:,.0f} a second, {rate / theirs:.2f} times the tutorial's {theirs:,.0f}",
-            flush=True,
-        )
+def news_extraction(bench: Bench) -> tuple[object, ...]:
+    """The command that makes a graph of all of reuters."""
+    models = "--tagger", full_tagger(bench), "--relations", relation_model(bench)
+    return "extract", bench.text("reuters"), *models, "--map", "PER=Peop,MISC=Other"
 
 
-if __name__ == "__main__":
-    run_parts(__doc__, {"accuracy": accuracy, "speed": speed})
+def extract_speed(bench: Bench) -> Iterator[Table]:
+    """All of reuters, beside the tutorial's tagger."""
+    peer, tokens = tutorial(bench, "conll", conll(bench, "train")), fstpattern.Index.open(bench.index("reuters")).tokens
+    sentences = [sentence for document in news_documents(bench) for sentence in document]
+    usual = run_command(*news_extraction(bench), "-o", bench.work / NEWS_GRAPH)
+    (seconds,) = in_turns(lambda: [peer.tag(sentence) for sentence in sentences], repeats=5)
+    on_one = run_command(*news_extraction(bench), "--jobs", 1, "-o", bench.scratch / "graph")
+    theirs = sum(map(len, sentences)) / seconds
+    rows = [("The tutorial, on one core", None, None, int(round(theirs, -3)), None)]
+    for title, cost in (("`extract`", usual), ("`extract --jobs 1`", on_one)):
+        rate = tokens / cost.seconds
+        rows.append((title, round(cost.seconds), cost.peak_megabytes, int(round(rate, -3)), f"{rate / theirs:.2f}"))
+    yield Table(("Work", "Seconds", "Peak MB", "Tokens/s", "Ratio"), rows)

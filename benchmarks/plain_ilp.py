@@ -2,10 +2,13 @@
 
 from itertools import permutations
 
+import numpy as np
 from pyscipopt import Model, quicksum
 
+from er.schema import Schema
 
-def solve_plainly(schema, entity_scores, relation_scores):
+
+def solve_plainly(schema: Schema, entity_scores: np.ndarray, relation_scores: np.ndarray) -> float:
     """The highest total score. Where a relation allows several pairs of types, each has a variable."""
     model = Model()
     model.hideOutput()

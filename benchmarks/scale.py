@@ -1,58 +1,108 @@
-"""How time, memory and disk grow with the text, and what survives a kill. The parts print docs/scaling.md's figures."""
+"""How time, memory and disk grow with the text, on one machine and on a cluster."""
 
 import os
-import random
-import re
 import shutil
-import statistics
 import subprocess
 import time
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import psutil
 
 import fstpattern
+from benchmarks.bench import Bench
+from benchmarks.faults import contents
 from benchmarks.generating import SEEDS, generate, planted_names
-from benchmarks.harness import arguments, run_command, start_command, watch_command
-from benchmarks.loopback import loopback_cluster
-from benchmarks.tasks import Bench, lists_of, print_row, seeds_of
+from benchmarks.measuring import REPEATS, Cost, bytes_in, commands_in_turns, run_command, start_command
+from benchmarks.page import Table
+from benchmarks.tasks import Scorer, lists_of, seeds_of, task_seeds
 from fstpattern.storage.manifest import INDEX, Manifest
 
-REPEATS, KILLS, COPIES, TINY_FILES = 3, 50, 500, 200_000
+SIZES, PROJECTED = (10**8, 10**9), 18 * 10**9
 
 
-def billion(bench: Bench, sizes: Sequence[int] = (10**8, 10**9)) -> None:
-    """It needs 22 GB of disk. Ordinary classes grow beside the planted ones, so that the work is a real run's."""
-    sources = [path for corpus in ("reuters", "wikipedia", "biomed") for path in sorted(bench.text(corpus).iterdir())]
-    planted, classes = planted_names(), bench.task("reuters")
-    seeds = _write_seeds({label: names[:SEEDS] for label, names in planted.items()} | seeds_of(classes), bench.scratch)
-    print_row("Tokens", "Index: s", "MB", "Expand: s", "MB", "Disk: MB", "s for a million", "Planted found", "Wrong")
-    for size in sizes:
-        text, index = generate(sources, size, bench.scratch / "generated"), bench.scratch / "generated.index"
-        os.sync()  # Or writing the text would count towards indexing it.
-        costs = watch_command("index", text, "-o", index)
-        shutil.rmtree(text)
-        costs += watch_command("expand", index, "--seeds", seeds, "-o", run := bench.scratch / f"run-{size}")
-        lists, tokens = lists_of(fstpattern.load(run)), fstpattern.Index.open(index).tokens
+class Trial(NamedTuple):
+    """One text, indexed and expanded. Sizes are in bytes."""
+
+    tokens: int
+    words: int
+    shards: int
+    text: int
+    disk: int
+    word_ids: int
+    index: Cost
+    expand: Cost
+    run: fstpattern.Run
+
+    @property
+    def seconds_a_token(self) -> float:
+        return (self.index.seconds + self.expand.seconds) / self.tokens
+
+
+def billion(bench: Bench) -> Iterator[Table]:
+    """A billion generated tokens with planted names, beside a hundred million. It needs 22 GB of disk."""
+    scorer, planted = Scorer(bench), planted_names()
+    task = scorer.task("reuters")  # Ordinary classes grow beside the planted ones, so that the work is a real run's.
+    seeds = bench.seeds_file({label: names[:SEEDS] for label, names in planted.items()} | seeds_of(task))
+    trials, costs, answers = [_trial(bench, size, seeds) for size in SIZES], [], []
+    for each in trials:
+        lists, tokens = lists_of(each.run), f"{each.tokens / 1e6:,.0f}M"
+        commands = (f"{cost.seconds:.1f} s, {cost.own_megabytes:,} MB" for cost in (each.index, each.expand))
+        costs.append((tokens, each.words, *commands, f"{each.seconds_a_token / trials[0].seconds_a_token:.2f}"))
         right = sum(len(set(lists[label]) & set(names)) for label, names in planted.items())
-        print_row(
-            f"{tokens:,}",
-            *(f"{figure:,.1f}" for figure in (*costs, _megabytes(index))),
-            (costs[0] + costs[2]) / tokens * 1e6,
-            f"{right} of {sum(len(names) - SEEDS for names in planted.values())}",
-            sum(len(lists[label]) for label in planted) - right,
-        )
-        print(f"MAP of the reuters classes: {statistics.mean(bench.precisions(lists, classes).values()):.3f}")
-        print(f"Distinct words: {_count_words(index):,}")
-        shutil.rmtree(index)
+        found = f"{right} of {sum(len(names) - SEEDS for names in planted.values())}"
+        answers.append((tokens, found, sum(len(lists[label]) for label in planted) - right, scorer.mean(lists, task)))
+    yield Table(("Tokens", "Distinct words", "`index`", "`expand`", "Relative time for a token"), costs)
+    yield Table(("Tokens", "Planted names found", "Wrong names", "MAP of the other classes"), answers)
+    yield _for_a_million(trials)
+    yield _projection(trials[-1])
 
 
-def beyond(bench: Bench) -> None:
-    """More than 2^32 tokens, in an index that links to the same shards many times. Counts must be exact multiples."""
-    small, folder = bench.index("reuters"), bench.scratch / "linked.index"
+def generated_text(bench: Bench, size: int) -> Path:
+    sources = [path for corpus in ("reuters", "wikipedia", "biomed") for path in bench.files(corpus)]
+    return bench.once(f"generated-{size}", partial(generate, sources, size))
+
+
+def _trial(bench: Bench, size: int, seeds: Path) -> Trial:
+    text, folder, run = generated_text(bench, size), bench.scratch / "index", bench.scratch / f"{size}.run"
+    os.sync()  # Or writing the text would count towards indexing it.
+    for path in text.iterdir():
+        path.read_bytes()  # Both sizes start in the system's cache, whether or not they were just written.
+    costs = run_command("index", text, "-o", folder), run_command("expand", folder, "--seeds", seeds, "-o", run)
+    words = subprocess.check_output(["sort", "-u", *folder.rglob("words.txt")], env={**os.environ, "LC_ALL": "C"})
+    index, sizes = fstpattern.Index.open(folder), (bytes_in(text), bytes_in(folder), bytes_in(folder, "tokens.npy"))
+    shutil.rmtree(folder)
+    return Trial(index.tokens, words.count(b"\n"), index.shards, *sizes, *costs, fstpattern.load(run))
+
+
+def _for_a_million(trials: list[Trial]) -> Table:
+    rows = []
+    for each in trials:
+        millions, costs = each.tokens / 1e6, (each.index, each.expand)
+        times = (f"{1000 * cost.seconds / millions:.0f} ms" for cost in costs)
+        sizes = (f"{size / millions:.1f} MB" for size in (*(cost.own_megabytes for cost in costs), each.disk / 1e6))
+        rows.append((f"At {millions:,.0f} million", *times, *sizes))
+    header = ("For a million tokens", "`index`", "`expand`", "Memory of `index`", "Memory of `expand`", "Disk")
+    return Table(header, rows, "for-a-million")
+
+
+def _projection(trial: Trial) -> Table:
+    times = PROJECTED / trial.tokens
+    rows = [
+        ("Text", f"{times * trial.text / 1e9:.0f} GB"),
+        ("Index", f"{times * trial.disk / 1e9:.0f} GB, in {round(times * trial.shards, -2):,.0f} shards"),
+        ("Of that, word ids", f"{times * trial.word_ids / 1e9:.0f} GB"),
+        ("`index`", f"{times * trial.index.seconds / 60:.0f} minutes"),
+        ("`expand`, ten classes", f"{times * trial.expand.seconds / 60:.0f} minutes"),
+    ]
+    return Table(("On the same machine", "Projected"), rows, "projection")
+
+
+def four_billion(bench: Bench) -> Iterator[Table]:
+    """More than 2^32 tokens, in an index that links to the same shards many times."""
+    small, folder = fstpattern.Index.open(bench.index("reuters")), bench.scratch / "index"
     manifest, times, checksums = Manifest.read(small.path, INDEX), 2**32 // small.tokens + 1, {}
     for number in range(times * small.shards):
         shard = small.stored[number % small.shards]
@@ -61,167 +111,47 @@ def beyond(bench: Bench) -> None:
             (folder / f"shards/{number:06d}/{name}").hardlink_to(shard.folder / name)
             checksums[f"shards/{number:06d}/{name}"] = checksum
     Manifest(folder, INDEX, checksums, {name: count * times for name, count in manifest.details.items()}).write()
-    seeds = {"countries": bench.task("reuters")["countries"].seeds}
-    run = bench.scratch / "linked.run"
-    cost = watch_command("expand", folder, "--seeds", _write_seeds(seeds, bench.scratch), "-o", run)
+    seeds, run = {"countries": Scorer(bench).task("reuters")["countries"].seeds}, bench.scratch / "run"
+    cost = run_command("expand", folder, "--seeds", bench.seeds_file(seeds), "-o", run)
     once, many = fstpattern.expand(small, seeds)["countries"], fstpattern.load(run)["countries"]
     is_exact = [seed.count * times for seed in once.seeds] == [seed.count for seed in many.seeds]
-    score = bench.precisions(lists_of(fstpattern.load(run)), {"countries": bench.task("reuters")["countries"]})
-    print(f"{small.tokens * times:,} tokens: {cost[0]:.0f} s, {cost[1]:.0f} MB; counts exact: {is_exact}; {score}")
+    row = times, small.tokens * times, cost.own_megabytes, is_exact
+    yield Table(("Copies", "Tokens", "Own MB", "Each seed's count is an exact multiple"), [row])
 
 
-def shapes(bench: Bench) -> None:
-    """The same text in files of other sizes, and then one more file for its index."""
-    files = sorted(bench.text("reuters").iterdir())
-    text, size = "".join(path.read_text("utf-8") for path in files), sum(path.stat().st_size for path in files)
-    (bench.scratch / "file.txt").write_text(text, "utf-8")
-    (bench.scratch / "line.txt").write_text(text.replace("\n", " "), "utf-8")
-    for number in range(TINY_FILES):
-        (folder := bench.scratch / f"tiny/{number // 1000:03d}").mkdir(parents=True, exist_ok=True)
-        part = text[number * len(text) // TINY_FILES : (number + 1) * len(text) // TINY_FILES]
-        (folder / f"{number:06d}.txt").write_text(part, "utf-8")
-    del text
-    os.sync()
-    index = bench.scratch / "shaped.index"
-    for name in ("file.txt", "line.txt", "tiny", "reuters"):
-        costs = []
-        for _ in range(REPEATS):
-            shutil.rmtree(index, ignore_errors=True)
-            costs.append(watch_command("index", bench.scratch / name, "-o", index))
-        seconds = statistics.median(seconds for seconds, _ in costs)
-        print_row(name, f"{seconds:.2f} s", f"{size / seconds / 1e6:.0f} MB/s", f"{max(mb for _, mb in costs):.0f} MB")
-    added = shutil.copy(files[0], bench.scratch / "added.txt")
-    for title in ("One more file", "Nothing new"):
-        print_row(title, f"{run_command('index', *files, added, '-o', index).seconds:.2f} s")
+def cluster(bench: Bench) -> Iterator[Table]:
+    """Two Dask workers beside two threads, and with one of them killed."""
+    from benchmarks.loopback import loopback_cluster
 
-
-def cluster(bench: Bench) -> None:
-    """Two workers against two threads. The workers have run once before, as those of a standing cluster have."""
-    seeds, run = _write_seeds(seeds_of(bench.task("reuters")), bench.scratch), bench.scratch / "run"
-    text, index = bench.text("reuters"), bench.index("reuters").path
-
-    def timed(*words: object) -> float:
-        shutil.rmtree(run, ignore_errors=True)
-        return run_command(*words, "-o", run).seconds
+    seeds, output = task_seeds(bench, "reuters"), bench.scratch / "output"
+    from_text = "expand", bench.text("reuters"), "--seeds", seeds
+    commands = {
+        "`index`": ("index", bench.text("reuters")),
+        "`expand`, from an index": ("expand", bench.index("reuters"), "--seeds", seeds),
+        "`expand`, from raw text": from_text,
+    }
 
     with loopback_cluster() as dask:
-        remote = "--scheduler", dask.address
-        print(f"The workers' first run: {timed('expand', text, '--seeds', seeds, *remote):.2f} s")
-        print_row("Work", "Threads: s", "Dask: s", "Ratio", "Identical", "MB over the network")
-        for title, words in {
-            "index": ("index", text),
-            "expand, from raw text": ("expand", text, "--seeds", seeds),
-            "expand, from an index": ("expand", index, "--seeds", seeds),
-        }.items():
-            local, on_dask = [], []
-            for _ in range(REPEATS + 2):
-                local.append(timed(*words))
-                expected, before = _contents(run), _network_bytes()
-                on_dask.append(timed(*words, *remote))
-            medians, sent = (statistics.median(local), statistics.median(on_dask)), _network_bytes() - before
-            print_row(title, *medians, medians[1] / medians[0], _contents(run) == expected, f"{sent / 1e6:.1f}")
-        shutil.rmtree(run)
-        child = start_command("expand", text, "--seeds", seeds, "-o", run, *remote)
-        time.sleep(medians[1] / 2)
-        dask.workers[0].kill()
-        print(f"With a worker killed part-way: exit {child.wait()}, identical: {_contents(run) == expected}")
-
-
-def kills(bench: Bench) -> None:
-    """Half the kills come while an earlier output is being replaced. What loads must be that one, or the new one."""
-    generator, files = random.Random(0), sorted(bench.text("biomed").iterdir())
-    seeds, output = _write_seeds(seeds_of(bench.task("biomed")), bench.scratch), bench.scratch / "killed/output"
-    for command, options, load in (
-        ("index", (), fstpattern.Index.open),
-        ("expand", ("--seeds", seeds), fstpattern.load),
-    ):
-        older, words = bench.scratch / f"older.{command}", (command, *files, *options, "-o", output)
-        run_command(command, files[0], *options, "-o", older)
-        seconds = run_command(*words).seconds
-        clean, states = _contents(output), []
-        for number in range(KILLS):
-            shutil.rmtree(output)
-            if number % 2:
-                shutil.copytree(older, output)
-            child = start_command(*words)
-            time.sleep(generator.uniform(0.2, 1) * seconds)
-            child.kill()
-            child.wait()
-            states.append(_state(output, load, {"earlier": _contents(older), "new": clean}))
-            run_command(*words)
-            states += ["RERUN DIFFERS"] * (_contents(output) != clean or list(output.parent.iterdir()) != [output])
-        print_row(command, *(f"{state}: {states.count(state)}" for state in sorted(set(states))))
+        remote, rows, traffic = ("--scheduler", dask.address), [], []
+        first = run_command(*from_text, *remote, "-o", output)
+        first_output = contents(output)
+        for title, command in commands.items():
+            commands_in_turns(output, command, repeats=1)
+            expected, before = contents(output), _loopback_bytes()
+            local, on_dask = commands_in_turns(output, command, (*command, *remote))
+            traffic.append((title, f"{(_loopback_bytes() - before) / REPEATS / 1e6:,.1f}"))
+            figures = local.seconds, on_dask.seconds, on_dask.seconds / local.seconds
+            rows.append((title, *(f"{figure:.2f}" for figure in figures), contents(output) == expected))
         shutil.rmtree(output)
+        child = start_command(*from_text, *remote, "-o", output)
+        time.sleep(on_dask.seconds / 2)
+        dask.workers[0].kill()
+        child.wait()
+    rows.append(("The same, as the workers' first run", None, f"{first.seconds:.2f}", None, first_output == expected))
+    rows.append(("The same, with a worker killed half-way", None, None, None, contents(output) == expected))
+    yield Table(("Work", "Threads, s", "Dask, s", "Ratio", "Identical"), rows)
+    yield Table(("On reuters", "Over the network, MB"), traffic, "network")
 
 
-def boilerplate(bench: Bench) -> None:
-    """For each class, the story that has most of its seeds is copied 500 times, at random places in the text."""
-    print_row("Task", "Method", "MAP", "With copies", "Of the top 50, still there")
-    for corpus in ("reuters", "biomed", "spanish"):
-        classes, paths = bench.task(corpus), sorted(bench.text(corpus).iterdir())
-        stories = [story for path in paths for story in path.read_text("utf-8").split("\n\n")]
-        copied, generator = stories.copy(), random.Random(0)
-        for each in classes.values():
-            find = re.compile("|".join(map(re.escape, each.seeds))).findall
-            story = max((story for story in stories if len(story) < 8000), key=lambda story: len(set(find(story))))
-            for _ in range(COPIES):
-                copied.insert(generator.randrange(len(copied)), story)
-        for method in ("learned", "paper"):
-            with warnings.catch_warnings(action="ignore"):
-                runs = [
-                    fstpattern.expand(text, seeds_of(classes), method=method, top=1000) for text in (stories, copied)
-                ]
-            plain, flooded = map(lists_of, runs)
-            kept = statistics.mean(len({*plain[label][:50]} & {*flooded[label][:50]}) for label in classes)
-            scores = (statistics.mean(bench.precisions(lists, classes).values()) for lists in (plain, flooded))
-            print_row(corpus, method, *scores, f"{kept:.1f}")
-
-
-def _write_seeds(seeds: Mapping[str, Sequence[str]], scratch: Path) -> Path:
-    shutil.rmtree(folder := scratch / "seeds", ignore_errors=True)
-    folder.mkdir()
-    for label, names in seeds.items():
-        (folder / f"{label}.txt").write_text("\n".join(names), "utf-8")
-    return folder
-
-
-def _contents(folder: Path) -> dict[Path, int]:
-    return {path.relative_to(folder): hash(path.read_bytes()) for path in folder.rglob("*") if path.is_file()}
-
-
-def _state(output: Path, load, known: Mapping[str, object]) -> str:
-    try:
-        load(output)
-    except fstpattern.InputError:
-        return "does not load"
-    return next((name for name, contents in known.items() if _contents(output) == contents), "WRONG")
-
-
-def _megabytes(folder: Path) -> float:
-    return sum(path.stat().st_size for path in folder.rglob("*")) / 1e6
-
-
-def _count_words(index: Path) -> int:
-    words = index.glob("shards/*/words.txt")
-    return subprocess.check_output(["sort", "-u", *words], env={**os.environ, "LC_ALL": "C"}).count(b"\n")
-
-
-def _network_bytes() -> int:
+def _loopback_bytes() -> int:
     return psutil.net_io_counters(pernic=True)["lo"].bytes_sent
-
-
-PARTS = {part.__name__: part for part in (billion, beyond, shapes, cluster, kills, boilerplate)}
-
-
-def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    given = parser.parse_args()
-    for name in given.only:
-        print(f"\n## {name}\n")
-        with TemporaryDirectory() as scratch:
-            PARTS[name](Bench(given.data, Path(scratch)))
-
-
-if __name__ == "__main__":
-    main()

@@ -2,53 +2,45 @@
 
 import json
 import runpy
-import statistics
-import tomllib
-import warnings
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from pathlib import Path
+from statistics import mean
 from typing import Any, NamedTuple
 
 import fstpattern
-from benchmarks.harness import unpack
+from benchmarks.bench import Bench, Lists, names_in, own_data
 
 TASKS = ("reuters", "wikipedia", "biomed", "german", "spanish")
 TOP = 1000
-
-Lists = Mapping[str, Sequence[str]]
 
 
 class Class(NamedTuple):
     seeds: list[str]
     depth: int
     gold: dict[str, set[str]]
+    """The entities that each name's key may mean."""
 
 
-class Bench:
-    """The data, and a scratch folder in which each corpus is unpacked and indexed once."""
+Task = Mapping[str, Class]
 
-    def __init__(self, data: Path, scratch: Path) -> None:
-        self.data, self.scratch = data, scratch
-        self._scorer = runpy.run_path(str(data / "bench/score_lists.py"))
-        self.key: Callable[[str], str] = self._scorer["key"]
-        self.text, self.index, self.task = cache(self._text), cache(self._index), cache(self._task)
 
-    def grow(self, corpus: str, seeds: Lists, **options: Any) -> fstpattern.Run:
-        with warnings.catch_warnings(action="ignore", category=fstpattern.InputWarning):
-            return fstpattern.expand(self.index(corpus), seeds, **{"top": TOP} | options)
+class Scorer:
+    """The gold lists, and the scorer that comes with them."""
 
-    def precisions(self, lists: Lists, classes: Mapping[str, Class]) -> dict[str, float]:
-        """Each class's average precision."""
-        score = self._scorer["average_precision"]
-        return {label: score(lists[label], each.gold, each.seeds, each.depth) for label, each in classes.items()}
+    def __init__(self, bench: Bench) -> None:
+        self._folder = bench.data / "bench"
+        self._script = runpy.run_path(str(self._folder / "score_lists.py"))
+        self.key: Callable[[str], str] = self._script["key"]
 
-    def mean_precision(self, corpus: str, classes: Mapping[str, Class], **options: Any) -> float:
-        return statistics.mean(
-            self.precisions(lists_of(self.grow(corpus, seeds_of(classes), **options)), classes).values()
-        )
+    def task(self, corpus: str) -> Task:
+        return {
+            label: Class(
+                spec["seeds"], spec["depth"], self._script["read_gold"](self._folder / path for path in spec["gold"])
+            )
+            for label, spec in json.loads((self._folder / f"{corpus}.json").read_bytes())["classes"].items()
+        }
 
-    def held_out(self) -> dict[str, dict[str, Class]]:
+    def held_out(self) -> Mapping[str, Task]:
         """By corpus. The first ten names of a class are its seeds."""
         tasks: dict[str, dict[str, Class]] = {}
         for label, spec in own_data("held_out.toml").items():
@@ -58,41 +50,43 @@ class Bench:
             tasks.setdefault(spec["corpus"], {})[label] = Class(seeds, spec["depth"], gold)
         return tasks
 
-    def _text(self, corpus: str) -> Path:
-        return unpack(self.data / "text" / corpus, self.scratch / corpus)
+    def entities(self, names: Sequence[str], wanted: Class) -> set[str]:
+        return {entity for name in names for entity in wanted.gold.get(self.key(name), ())}
 
-    def _index(self, corpus: str) -> fstpattern.Index:
-        """`reuters.lower` is reuters in lower case."""
-        name, _, case = corpus.partition(".")
-        files = sorted(self.text(name).iterdir())
-        text = [path.read_text("utf-8").lower() for path in files] if case else files
-        return fstpattern.index(text, self.scratch / f"{corpus}.index")
+    def precisions(self, lists: Lists, task: Task) -> dict[str, float]:
+        """Each class's average precision."""
+        score = self._script["average_precision"]
+        return {label: score(lists[label], each.gold, each.seeds, each.depth) for label, each in task.items()}
 
-    def _task(self, corpus: str) -> dict[str, Class]:
-        folder = self.data / "bench"
-        return {
-            label: Class(
-                spec["seeds"], spec["depth"], self._scorer["read_gold"](folder / path for path in spec["gold"])
-            )
-            for label, spec in json.loads((folder / f"{corpus}.json").read_bytes())["classes"].items()
-        }
+    def mean(self, lists: Lists, task: Task) -> float:
+        return mean(self.precisions(lists, task).values())
+
+    def mean_of_grown(self, text: Any, task: Task, **options: Any) -> float:
+        return self.mean(grow(text, seeds_of(task), **options), task)
 
 
-def own_data(file: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(file).read_text("utf-8"))
+def grow(text: Any, seeds: Lists | Path, **options: Any) -> Lists:
+    return lists_of(fstpattern.expand(text, seeds, **{"top": TOP} | options))
 
 
-def names_in(text: str) -> list[str]:
-    return [" ".join(name.split()) for name in text.split(",")]
+def task_seeds(bench: Bench, corpus: str) -> Path:
+    return bench.seeds_file(seeds_of(Scorer(bench).task(corpus)))
 
 
-def seeds_of(classes: Mapping[str, Class]) -> Lists:
-    return {label: each.seeds for label, each in classes.items()}
+def task_run(bench: Bench, corpus: str) -> Path:
+    """A saved run, to the default cut-off."""
+    return bench.made(f"{corpus}.run", "expand", bench.index(corpus), "--seeds", task_seeds(bench, corpus))
+
+
+def open_run(bench: Bench, corpus: str) -> Path:
+    """People, organisations and places."""
+    seeds = {label: names_in(names) for label, names in own_data("open_classes.toml")[corpus].items()}
+    return bench.made(f"{corpus}.open.run", "expand", bench.index(corpus), "--seeds", bench.seeds_file(seeds))
+
+
+def seeds_of(task: Task) -> Lists:
+    return {label: each.seeds for label, each in task.items()}
 
 
 def lists_of(run: fstpattern.Run) -> Lists:
     return {label: [name.name for name in each.names] for label, each in run.items()}
-
-
-def print_row(title: str, *cells: object) -> None:
-    print(f"| {title} |", *(f"{cell:.3f} |" if isinstance(cell, float) else f"{cell} |" for cell in cells), flush=True)

@@ -50,14 +50,15 @@ def describe(words: Sequence[str]) -> list[dict[str, object]]:
     return items
 
 
+def train_tutorial(sentences: Sequence[Sentence], model: Path) -> None:
+    trainer = pycrfsuite.Trainer(params=SETTINGS, verbose=False)
+    for sentence in sentences:
+        trainer.append(describe(sentence.tokens), tags_of(sentence.entities, len(sentence.tokens)))
+    trainer.train(str(model))
+
+
 class Tutorial:
-    def __init__(self, sentences: Sequence[Sentence], model: Path) -> None:
-        """Trains, unless the model file is there."""
-        if not model.exists():
-            trainer = pycrfsuite.Trainer(params=SETTINGS, verbose=False)
-            for sentence in sentences:
-                trainer.append(describe(sentence.tokens), tags_of(sentence.entities, len(sentence.tokens)))
-            trainer.train(str(model))
+    def __init__(self, model: Path) -> None:
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open(str(model))
 

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from gensim.models import Word2Vec
 
 import fstpattern
-from benchmarks.tasks import Lists
+from benchmarks.bench import Lists
 from fstpattern.corpus.phrases import PhraseFinder
 from fstpattern.lists.learned.doubts import PADDED, PIECE, RIVALLED, TITLED
 from fstpattern.lists.overlaps import keep_disjoint
@@ -17,6 +16,8 @@ from fstpattern.text.tokenized import positions_in, split_phrases
 
 def rank_by_word2vec(index: fstpattern.Index, run: fstpattern.Run, scratch: Path) -> tuple[Lists, float]:
     """Also returns the seconds that training took, on two cores, from a file of tokens."""
+    from gensim.models import Word2Vec  # The tests import every part, and go without gensim.
+
     candidates = {label: _candidates(each) for label, each in run.items()}
     seeds = {label: [seed.spellings[0] for seed in each.seeds if seed.spellings] for label, each in run.items()}
     names = sorted({name for lists in (candidates, seeds) for own in lists.values() for name in own})

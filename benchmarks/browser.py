@@ -1,20 +1,17 @@
-"""Time a page in headless Chromium: python -m benchmarks.pages PAGE.html
-
-Given a run's folder instead, it first makes a page of one class with 50,000 names, by repeating the run's own.
-"""
+"""How quick the largest reports are, in headless Chromium."""
 
 import shutil
-import statistics
-import sys
-import tempfile
-import time
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
-
-from playwright.sync_api import sync_playwright
+from statistics import median
 
 import fstpattern
+from benchmarks.bench import Bench
+from benchmarks.extract import NEWS_GRAPH, news_extraction
+from benchmarks.page import Table
+from benchmarks.tasks import task_run
 from fstpattern.report.run_page import write_run_page
 
 NAMES, REPEATS = 50_000, 5
@@ -31,17 +28,22 @@ STEPS = {
 }
 
 
-def large_page(folder: Path, path: Path) -> Path:
-    run = fstpattern.load(folder)
+def reports(bench: Bench) -> Iterator[Table]:
+    """A run's report with 50,000 names, and a graph's with 50,000 edges."""
+    run = fstpattern.load(task_run(bench, "reuters"))
     names = islice(cycle([name for each in run.values() for name in each.names]), NAMES)
     distinct = [replace(name, name=f"{name.name} {number}") for number, name in enumerate(names)]
-    start = time.perf_counter()
-    write_run_page(path, [replace(next(iter(run.values())), names=distinct)], run.settings)
-    print(f"write: {time.perf_counter() - start:.2f} s")
-    return path
+    pages = bench.scratch / "report.html", bench.made(NEWS_GRAPH, *news_extraction(bench)) / "report.html"
+    write_run_page(pages[0], [replace(next(iter(run.values())), names=distinct)], run.settings)
+    times = list(map(_milliseconds, pages))
+    rows = [("file", *(f"{page.stat().st_size / 1e6:.0f} MB" for page in pages))]
+    rows += [(step, *(f"{own[step]:,.0f} ms" for own in times)) for step in times[0]]
+    yield Table(("Step", f"{NAMES:,} names", "The graph of reuters"), rows)
 
 
-def measure(path: Path) -> None:
+def _milliseconds(path: Path) -> dict[str, float]:
+    from playwright.sync_api import sync_playwright
+
     times: dict[str, list[float]] = {step: [] for step in ("load", *STEPS)}
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
@@ -54,12 +56,4 @@ def measure(path: Path) -> None:
                 timed = f"const start = performance.now(); {code}; {PAINTED}; return performance.now() - start"
                 times[step].append(page.evaluate(f"async () => {{ {find}; {timed} }}"))
             page.close()
-    print(f"size: {path.stat().st_size / 1e6:.1f} MB")
-    for step, own in times.items():
-        print(f"{step}: {statistics.median(own):.0f} ms")
-
-
-if __name__ == "__main__":
-    given = Path(sys.argv[1])
-    with tempfile.TemporaryDirectory() as scratch:
-        measure(large_page(given, Path(scratch) / "report.html") if given.is_dir() else given)
+    return {step: median(own) for step, own in times.items()}
