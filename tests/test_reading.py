@@ -82,7 +82,7 @@ def test_bare_tokens():
         ("t.csv", "id,text\n1,a, b\n", "line 2: 3 cells under a header of 2"),
         ("t.csv", 'id,text\n1,"a\n2,b\n', "line 2: a quoted cell does not close"),
         ("t.csv", "text,Text\na,b\n", "two columns"),
-        ("t.jsonl", '{"text": "a"}\n{"text": ', "line 2: not a JSON object"),
+        ("t.jsonl", '{"text": "a"}\n{"text": ', "line 2: not valid JSON"),
         ("t.jsonl", '{"body": "a"}\n', "--text-field one of: body"),
         ("t.jsonl", '{"text": {"a": 1}}\n', "line 1: expected a string"),
         ("t.zip", "PK", "Unpack it"),

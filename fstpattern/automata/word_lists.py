@@ -10,13 +10,11 @@ import numpy as np
 from fstpattern.corpus.phrases import PhraseFinder
 from fstpattern.errors import InputError
 from fstpattern.kernels import Array
-from fstpattern.storage.decoding import read_text
-from fstpattern.storage.tables import read_own_table
-from fstpattern.text.name_lists import TABLE_SUFFIXES, listed_names
+from fstpattern.text.name_files import read_names
+from fstpattern.text.name_lists import LIST_SUFFIXES as LIST_SUFFIXES
 from fstpattern.text.tokenized import Tokenized, split_phrases
 from fstpattern.text.words import Phrase, capitalised, spell
 
-LIST_SUFFIXES = (".txt", *TABLE_SUFFIXES)
 MAX_ENTRY_TOKENS = 50
 
 
@@ -48,10 +46,7 @@ class WordList:
 
 def read_word_list(path: Path, encoding: str) -> WordList:
     """A name on each line, or a table with the column `name`, such as a run's list."""
-    if path.suffix.lower() in TABLE_SUFFIXES:
-        names = [name for _, (name,) in read_own_table(path, ["name"], encoding=encoding)]
-    else:
-        names = listed_names(read_text(path, encoding), path)
+    names = [row.name for row in read_names(path, encoding).rows]
     entries = list(dict.fromkeys(filter(None, split_phrases(names))))
     if not entries:
         raise InputError(f"{path}: the list is empty. Put an entry on each line.")

@@ -54,7 +54,7 @@ def read(opened: Opened, losses: Losses, encoding: str) -> Document:
         text = "".join(text_file.lines)
     pieces: dict[str, list[Mark]] = {}
     links = []
-    for number, line in enumerate(map(str.strip, opened.lines), 1):
+    for number, line in enumerate((line.lstrip("\ufeff").strip() for line in opened.lines), 1):
         place = f"{opened.name}, line {number}"
         if match := _SPAN.fullmatch(line):
             if match[1] in pieces:
@@ -132,6 +132,7 @@ def _pieces(label: str, offsets: str, quote: str | None, place: str) -> list[Mar
 
 def _as_labelled(text: str, marks: Sequence[Mark]) -> str:
     """The text with the line ends and the byte-order mark that the offsets count. Copying may have changed those."""
+    text = text.lstrip("\ufeff")
     unix = text.replace("\r\n", "\n")
     texts = (start + body for body in (text, unix, unix.replace("\n", "\r\n")) for start in ("", "\ufeff"))
     for each in texts:

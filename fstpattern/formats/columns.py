@@ -7,6 +7,7 @@ wrote     O
 
 import itertools
 import os
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,18 +18,17 @@ from fstpattern.errors import InputError, counted, warn
 from fstpattern.formats.aligning import entities_in, sentences_of, with_tokens, without_overlaps
 from fstpattern.formats.document import Document, offset_of
 from fstpattern.formats.escapes import escape, unescape
-from fstpattern.formats.layout import Layout, is_class_name
 from fstpattern.formats.losses import Losses
 from fstpattern.formats.opening import Opened, one_file, open_lines, open_output
-from fstpattern.formats.schemes import OUTSIDE, entities_of, is_tag, tags_of
+from fstpattern.formats.schemes import OUTSIDE, entities_of, tags_of
+from fstpattern.storage.decoding import encoding_of
+from fstpattern.text.column_layout import DOCUMENT_START, Layout, is_class_name, is_tag
 from fstpattern.text.files import TextFile, check_not_among, is_any_text
 from fstpattern.text.locations import StrPath
-from fstpattern.text.readers import DOCUMENT_START, cells_of
 
 Column = int | Callable[[Layout], int | None] | None
 """The column of tags, from 1 or back from -1, or a way to choose it. None is the first that holds entity tags."""
 
-SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou")
 _DOCUMENTS_AHEAD, _CHARACTERS_AHEAD = 1000, 10_000_000
 _BLANK_CELL = "_"
 _SAVED_QUOTE = '""""'  # The token " after a spreadsheet or pandas has saved it.
@@ -65,13 +65,15 @@ class _Section:
         for number, tag in itertools.chain(zip(self.token_lines, tags, strict=True), self.fillers.items()):
             line = lines[number - self.first_line]
             content = line.rstrip("\r\n")
-            separator = "\t" if "\t" in line or self.layout.width == 1 else " "
-            cell = tag if tag == OUTSIDE else escape(tag, keep_spaces=separator == "\t")
+            separator = self.layout.delimiter or ("\t" if "\t" in line or self.layout.width == 1 else " ")
+            cell = tag if tag == OUTSIDE else escape(tag, keep_spaces=separator != " ")
+            if self.layout.delimiter and separator in cell:
+                cell = '"{}"'.format(cell.replace('"', '""'))
             lines[number - self.first_line] = f"{content}{separator}{cell}{line[len(content) :]}"
         return lines
 
     def _entities(self, column: int) -> list[Entity]:
-        tags = self.cells(column)
+        tags = [tag if tag.isascii() else unicodedata.normalize("NFC", tag) for tag in self.cells(column)]
         if column in self.layout.unprefixed:
             tags = [f"I-{tag}" if is_class_name(tag) else tag for tag in tags]
         if not all(map(is_tag, set(tags))):
@@ -164,7 +166,7 @@ def add_column(
 
     sections, ahead = itertools.tee(_read_sections(file, encoding))
     tagged = iter(tag(section.document() for section in ahead if section.sentences))
-    with open_output(output, encoding) as copy:
+    with open_output(output, encoding_of(file.name, encoding)) as copy:
         for section in sections:
             entities = entities_in(next(tagged)) if section.sentences else []
             copy.writelines(section.with_tags(tags_of(entities, len(section.token_lines))))
@@ -181,13 +183,16 @@ def _read_sections(file: TextFile, encoding: str) -> Iterator[_Section]:
 
 def _sections(opened: Opened, layout: Layout) -> Iterator[_Section]:
     """Up to the first -DOCSTART-, each sentence is a section, unless the file's head has such a line."""
-    width, has_documents, awaits_header = layout.width, layout.has_documents, layout.has_header
+    layout.check_tokens(opened.name)
+    width, has_documents = layout.width, layout.has_documents
     section = _Section(opened.name, layout, 1)
     rows: list[list[str]] | None = None
     for number, line in enumerate(opened.lines, 1):
-        cells = cells_of(line.lstrip("\ufeff"))  # Files that were joined keep their byte-order marks.
-        if not cells:
+        cells = layout.cells(line)
+        if not cells or number < layout.header_lines:
             rows = None
+        elif number == layout.header_lines:
+            section.fillers[number] = "predicted"
         elif cells[0] == DOCUMENT_START:
             yield section
             section, rows, has_documents = _Section(opened.name, layout, number, starts_document=True), None, True
@@ -195,12 +200,10 @@ def _sections(opened: Opened, layout: Layout) -> Iterator[_Section]:
                 section.fillers[number] = OUTSIDE  # conlleval wants as many columns here as on any line.
         elif cells[0][0] == "#" and layout.is_comment(cells, rows is not None):
             pass
-        elif awaits_header:
-            awaits_header, section.fillers[number] = False, "predicted"
         else:
             if len(cells) != width:
                 cells = _as_bare_token(line, layout, f"{opened.name}, line {number}")
-            if rows is None:
+            if rows is None or (layout.numbers_sentences and cells[0] != rows[-1][0]):
                 if section.sentences and not has_documents:
                     yield section
                     section = _Section(opened.name, layout, number)
@@ -215,8 +218,9 @@ def _as_bare_token(line: str, layout: Layout, place: str) -> list[str]:
     """A line of another width is an error, except for a token with a space in a file of tokens alone."""
     if layout.width == 1 and "\t" not in line:
         return [line.strip()]
-    width = len(cells_of(line))
+    width = len(layout.cells(line))
     too_many = "Remove a tab." if "\t" in line else "If a token holds a space, part the columns by tabs."
+    too_many = f"Put quotes around a cell that holds {layout.delimiter!r}." if layout.delimiter else too_many
     advice = "Add what is missing." if width < layout.width else too_many
     raise InputError(f"{place}: {counted(width, 'column')}, where other lines have {layout.width}. {advice}")
 

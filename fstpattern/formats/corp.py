@@ -15,7 +15,7 @@ from fstpattern.errors import InputError, counted
 from fstpattern.formats.document import Document
 from fstpattern.formats.opening import Opened
 from fstpattern.formats.schemes import OUTSIDE
-from fstpattern.text.readers import cells_of
+from fstpattern.text.column_layout import cells_of
 
 _ROW_WIDTH, _RELATION_WIDTH = 9, 3
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from fstpattern.formats.losses import Losses
 from fstpattern.text.characters import DIGIT, LOWER, UPPER, kind_of
 
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
+_ACCENT = re.compile("[\u0300-\u036f]")
 # Tools quote a line break in a span as a space, as nothing, or as a backslash and an n.
 _SPACES = re.compile(r"\s+|\\[nr]")
 
@@ -43,6 +44,8 @@ def spans_at(text: str, marks: Sequence[Mark], losses: Losses) -> list[Span]:
         elif as_shifted == as_given:
             message = "In {}, offsets could count characters or UTF-16 units, and were read as characters"
             losses.add(message, "document", marks[0].place)
+    if not is_confirmed and _ACCENT.search(text):
+        marks = min(marks, _from_composed(text, marks), key=lambda reading: _misfits(text, reading))
     for mark in marks:
         if not mark.fits(text):
             raise _misplaced(text, mark)
@@ -53,6 +56,17 @@ def from_utf16(text: str, marks: Sequence[Mark]) -> list[Mark]:
     units = [match.start() + earlier for earlier, match in enumerate(_TWO_UNITS.finditer(text))]
     return [
         mark._replace(start=mark.start - bisect_left(units, mark.start), end=mark.end - bisect_left(units, mark.end))
+        for mark in marks
+    ]
+
+
+def _from_composed(text: str, marks: Sequence[Mark]) -> list[Mark]:
+    """For a text whose accents became characters of their own after it was labelled."""
+    accents = [match.start() - earlier for earlier, match in enumerate(_ACCENT.finditer(text))]
+    return [
+        mark._replace(
+            start=mark.start + bisect_right(accents, mark.start), end=mark.end + bisect_right(accents, mark.end)
+        )
         for mark in marks
     ]
 

@@ -1,27 +1,28 @@
 """Open files: an input whose first lines can be looked at beforehand, and an output that appears whole."""
 
+import io
 import itertools
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from fstpattern.errors import InputError
 from fstpattern.storage.atomic import new_file
-from fstpattern.storage.decoding import check_not_binary, decoded
+from fstpattern.storage.decoding import check_plain_text
+from fstpattern.text.column_layout import HEAD_CHARACTERS
 from fstpattern.text.files import STANDARD_INPUT, TextFile, find_files, is_any_text
 from fstpattern.text.locations import StrPath
 
 STANDARD_OUTPUT = STANDARD_INPUT
 
-_HEAD_CHARACTERS, _LONGEST_LINE = 1 << 17, 1 << 20
-
 
 class Opened(NamedTuple):
     file: TextFile
     head: list[str]
+    """The first lines. A very long last one is cut short."""
     lines: Iterator[str]
     """All of them, the head included, each with the line end that it has in the file."""
 
@@ -39,17 +40,19 @@ def one_file(path: StrPath) -> TextFile:
 
 @contextmanager
 def open_lines(file: TextFile, encoding: str) -> Iterator[Opened]:
-    with file.open() as stream, decoded(stream, file.name, encoding, newline="") as text:
-        head = text.readlines(_HEAD_CHARACTERS)
-        check_not_binary("".join(head[:10]), file.name)
-        yield Opened(file, head, itertools.chain(head, text))
+    with file.open_text(encoding, newline="") as text:
+        start = text.read(HEAD_CHARACTERS)
+        head = io.StringIO(start + text.readline(HEAD_CHARACTERS), newline="").readlines()
+        check_plain_text("".join(head[:10]), file.name)
+        yield Opened(file, head, itertools.chain.from_iterable(_all_lines(head, text)))
 
 
-def starts_with_endless_prose(file: TextFile, encoding: str) -> bool:
-    """Whether `open_lines` would have to hold a huge line that is no JSON, and so belongs to no labelled format."""
-    with file.open() as stream, decoded(stream, file.name, encoding) as text:
-        head = text.read(_HEAD_CHARACTERS)
-        return not head.lstrip().startswith(("[", "{")) and len(text.readline(_LONGEST_LINE)) == _LONGEST_LINE
+def _all_lines(head: list[str], rest: TextIO) -> Iterator[Iterable[str]]:
+    """Raw text may be one endless line, so a line that was cut is completed only for a reader that asks."""
+    yield head[:-1]
+    if head:
+        yield io.StringIO(head[-1] + rest.readline(), newline="")
+    yield rest
 
 
 @contextmanager

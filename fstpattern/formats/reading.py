@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -11,13 +10,15 @@ from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.formats import brat, columns, corp, doccano, dygie, label_studio, prodigy, spert
 from fstpattern.formats.columns import Column
 from fstpattern.formats.document import Document, Relation, Span
-from fstpattern.formats.layout import Layout
+from fstpattern.formats.labels import LabelSpellings
 from fstpattern.formats.losses import Losses, reported_losses
-from fstpattern.formats.opening import Opened, open_lines, starts_with_endless_prose
+from fstpattern.formats.opening import Opened, open_lines
 from fstpattern.formats.records import Record, read_records
+from fstpattern.storage.decoding import BinaryFile
+from fstpattern.text.column_layout import COLUMN_SUFFIXES, Layout, cells_of
 from fstpattern.text.files import TextFile, find_files, is_any_text
+from fstpattern.text.json_objects import JSON_START
 from fstpattern.text.locations import StrPath
-from fstpattern.text.readers import cells_of
 
 Labelled = StrPath | Iterable[StrPath] | Document | Iterable[Document]
 """A file, folder or glob, several of those, or documents that are in memory."""
@@ -36,7 +37,6 @@ _JSON_FORMATS = {
     "spert": _JsonFormat(spert.recognises, spert.read),
     "doccano": _JsonFormat(doccano.recognises, doccano.read),
 }
-_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
 _RECORDS_AHEAD = 1000
 
 
@@ -85,6 +85,12 @@ def format_of(path: StrPath, encoding: str = "utf-8") -> str | None:
     return _first_labelled(path, encoding)[0]
 
 
+def is_brat(path: StrPath) -> bool:
+    """Whether any file at `path` is brat's. Names tell that, so this is quicker than `format_of`."""
+    with warnings.catch_warnings(action="ignore"):  # Reading the files will give the same warnings.
+        return any(file.suffix == ".ann" for file in _labelled_files([os.fspath(path)]))
+
+
 def layout_of(source: Labelled, encoding: str = "utf-8") -> Layout | None:
     """The layout of the first labelled file that `source` names, if that is a column file."""
     first = source[0] if isinstance(source, Sequence) and source and not isinstance(source, str) else source
@@ -105,12 +111,13 @@ def look_at(file: TextFile, encoding: str) -> tuple[str | None, list[str]]:
     """`format_of` one file, and its first lines."""
     if file.filesystem is None or not file.filesystem.isfile(file.path):
         return None, []  # What is read from a pipe here would be missing later.
-    if starts_with_endless_prose(file, encoding):
+    try:
+        with open_lines(file, encoding) as opened:
+            if (format := _format_of_lines(opened)) == "json":
+                format = _first_format(itertools.islice(read_records(opened), _RECORDS_AHEAD))
+            return format, opened.head
+    except BinaryFile:  # Reading it will skip it or refuse it.
         return None, []
-    with open_lines(file, encoding) as opened:
-        if (format := _format_of_lines(opened)) == "json":
-            format = _first_format(itertools.islice(read_records(opened), _RECORDS_AHEAD))
-        return format, opened.head
 
 
 def _location(item: object) -> str:
@@ -149,12 +156,13 @@ def _read_files(
     files: Sequence[TextFile], encoding: str, column: Column, locations: Sequence[str]
 ) -> Iterator[Document]:
     skipped = []
+    spellings = LabelSpellings()
     with reported_losses() as losses:
         for file in files:
             try:
                 with open_lines(file, encoding) as opened:
-                    yield from _read_file(opened, losses, encoding, column)
-            except _NotLabelled:
+                    yield from map(spellings.composed, _read_file(opened, losses, encoding, column))
+            except (_NotLabelled, BinaryFile):
                 if file.is_named or len(files) == 1:
                     raise
                 skipped.append(file.name)
@@ -162,6 +170,7 @@ def _read_files(
         raise InputError(f"{some_of(locations)}: holds no labelled data, only {some_of(skipped, 5) or 'settings'}.")
     if skipped:
         warn(f"Skipped {counted(len(skipped), 'file')} with no labelled data: {some_of(skipped, 5)}.")
+    spellings.warn_of_slips(some_of(locations))
 
 
 def _read_file(opened: Opened, losses: Losses, encoding: str, column: Column) -> Iterable[Document]:
@@ -178,7 +187,7 @@ def _read_file(opened: Opened, losses: Losses, encoding: str, column: Column) ->
         raise _NotLabelled(f"{opened.name}: the file is empty.")
     raise _NotLabelled(
         f"{opened.name}: plain text, a table or a list of names, with no labels. "
-        "Labelled data is JSON, brat files, or a token on each line and then, after a tab or a space, an unquoted tag."
+        "Labelled data is JSON, brat files, or a token on each line and then, after a tab, a space or a comma, a tag."
     )
 
 
@@ -188,11 +197,11 @@ def _format_of_lines(opened: Opened) -> str | None:
         return "brat"
     if not (first := next(filter(str.strip, opened.head), None)):
         return None
-    if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match("".join(line[:200] for line in opened.head[:20])):
+    if suffix in (".json", ".jsonl", ".ndjson") or JSON_START.match("".join(line[:200] for line in opened.head[:20])):
         return "json"
     if suffix == ".corp" or corp.is_row(cells_of(first)):
         return "corp"
-    return "columns" if suffix in columns.SUFFIXES or Layout.of(opened.head).is_evident else None
+    return "columns" if suffix in COLUMN_SUFFIXES or Layout.of(opened.head).is_evident else None
 
 
 def _read_json(opened: Opened, losses: Losses) -> Iterator[Document]:

@@ -1,7 +1,6 @@
 """JSON objects from a file, with their places, and their fields by type."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -9,15 +8,13 @@ from typing import Any, TypeVar
 from fstpattern.errors import InputError
 from fstpattern.formats.opening import Opened
 from fstpattern.text.documents import DocumentId
+from fstpattern.text.json_objects import json_objects
 
 Value = TypeVar("Value")
 
 # A caller's spans may hold numpy's numbers.
 to_json = json.JSONEncoder(ensure_ascii=False, default=lambda number: number.item()).encode
-_decode = json.JSONDecoder().raw_decode
-_BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
 _TYPE_NAMES: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
-_BLOCK_CHARACTERS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -101,70 +98,5 @@ def present(**fields: Any) -> dict[str, Any]:
 
 
 def read_records(opened: Opened) -> Iterator[Record]:
-    """The objects of JSON Lines, of a JSON list, or of a file that has them one after another in any layout."""
-    cursor = _Cursor(opened)
-    is_in_list, count = False, 0
-    while mark := cursor.next_mark():
-        if mark == ("]" if is_in_list else "["):
-            is_in_list = not is_in_list
-            cursor.move_to(cursor.position + 1)
-            continue
-        count += 1
-        unit, number = ("record", count) if is_in_list else ("line", cursor.line)
-        place = f"{opened.name}, {unit} {number}"
-        if not isinstance(value := cursor.take_value(), dict):
-            raise InputError(f"{place}: expected a JSON object, but found {to_json(value):.60}.")
-        yield Record(value, place, f"{opened.name}:{number}")
-    if is_in_list:
-        raise InputError(f'{opened.name}: the list has no closing "]", so the file was cut short. Export it again.')
-
-
-class _Cursor:
-    """A place in a window of whole lines. No JSON string runs past a line, so none is ever cut."""
-
-    def __init__(self, opened: Opened) -> None:
-        self._opened, self._window = opened, ""
-        self.position, self.line = 0, 1
-
-    def move_to(self, position: int) -> None:
-        self.line += self._window.count("\n", self.position, position)
-        self.position = position
-
-    def next_mark(self) -> str:
-        """Move to the next bracket or value. Returns its first character, or none at the end of the file."""
-        while True:
-            between = _BETWEEN_RECORDS.match(self._window, self.position)
-            assert between
-            self.move_to(between.end())
-            if self.position < len(self._window) or not self._read_on():
-                return self._window[self.position : self.position + 1]
-
-    def take_value(self) -> object:
-        while True:
-            try:
-                value, end = _decode(self._window, self.position)
-            except json.JSONDecodeError as error:
-                if error.pos == len(self._window) and self._read_on():
-                    continue
-                start = self.line
-                self.move_to(error.pos)
-                within = f", in the record that starts on line {start}" if start < self.line else ""
-                cause = f"not valid JSON at column {error.colno}{within} ({error.msg.removesuffix(' at')})"
-            except (RecursionError, ValueError):
-                cause = "JSON that is nested too deeply or has too long a number"
-            else:
-                self.move_to(end)
-                return value
-            raise InputError(f"{self._opened.name}, line {self.line}: {cause}. Correct it, or export it again.")
-
-    def _read_on(self) -> bool:
-        """At least double what is left of the window, so that a long record is decoded only a few times."""
-        parts = [self._window[self.position :]]
-        wanted = max(len(parts[0]), _BLOCK_CHARACTERS)
-        for line in self._opened.lines:
-            parts.append(line)
-            if (wanted := wanted - len(line)) <= 0:
-                break
-        if len(parts) > 1:
-            self._window, self.position = "".join(parts), 0
-        return len(parts) > 1
+    name = opened.name
+    return (Record(fields, place, f"{name}:{number}") for number, place, fields in json_objects(opened.lines, name))

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from er.annotations import Entity
 from fstpattern.errors import InputError
 from fstpattern.formats.document import UNNAMED_CLASS
-
-OUTSIDE = "O"
+from fstpattern.text.column_layout import OUTSIDE as OUTSIDE
 
 
 class Scheme(NamedTuple):
@@ -30,7 +29,7 @@ SCHEMES = {
 }
 DEFAULT_SCHEME = "IOB2"
 _OTHER_NAMES = {"BIO": "IOB2", "IOBES": "BIOES", "BILUO": "BILOU"}
-_PREFIXES, _OPENING, _CLOSING = frozenset("BIESLU"), frozenset("BSU"), frozenset("ESLU")
+_OPENING, _CLOSING = frozenset("BSU"), frozenset("ESLU")
 
 
 def scheme_called(name: str) -> Scheme:
@@ -38,11 +37,6 @@ def scheme_called(name: str) -> Scheme:
     if key not in SCHEMES:
         raise InputError(f'"{name}" is no tag scheme. Choose from {", ".join(SCHEMES)}.')
     return SCHEMES[key]
-
-
-def is_tag(cell: str) -> bool:
-    """ "O", a prefix with a class such as "B-PER", or a prefix alone."""
-    return cell == OUTSIDE or (cell[:1] in _PREFIXES and (len(cell) == 1 or (cell[1] == "-" and len(cell) > 2)))
 
 
 def tags_of(entities: Iterable[Entity], length: int, scheme: str = DEFAULT_SCHEME) -> list[str]:

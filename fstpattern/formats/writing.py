@@ -12,11 +12,12 @@ from fstpattern.formats.losses import reported_losses
 from fstpattern.formats.opening import STANDARD_OUTPUT, open_output
 from fstpattern.formats.reading import read_labelled
 from fstpattern.formats.schemes import DEFAULT_SCHEME, scheme_called
+from fstpattern.text.column_layout import COLUMN_SUFFIXES
 from fstpattern.text.files import check_not_among, is_any_text
 from fstpattern.text.locations import StrPath
 
 _FORMATS = {
-    **dict.fromkeys((*columns.SUFFIXES, ".tsv", ".txt"), "columns"),
+    **dict.fromkeys((*COLUMN_SUFFIXES, ".tsv", ".txt"), "columns"),
     **dict.fromkeys((".jsonl", ".ndjson"), "prodigy"),
     ".json": "spert",
     ".csv": "table",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fstpattern.errors import InputError
 from fstpattern.storage.atomic import new_file
 from fstpattern.storage.decoding import read_text
-from fstpattern.storage.tables import header_in, read_own_text, write_table
+from fstpattern.storage.tables import header_in, read_own_text, without_comments, write_table
 from fstpattern.text.name_lists import class_key
 from fstpattern.text.words import fold
 
@@ -78,7 +78,7 @@ def read_decisions(file: Path, encoding: str = "utf-8") -> Decisions | None:
         text = read_text(file, encoding)
     if header_in(text, ["name", "decision"]):
         return parse_decisions(text, file)
-    _check_no_verdicts(text, file)
+    _check_no_verdicts(without_comments(text), file)
     return None
 
 
@@ -88,7 +88,7 @@ def parse_decisions(text: str, file: Path) -> Decisions:
     for line, cells in read_own_text(text, str(file), _COLUMNS, others):
         label, name, word = map(fold, cells[:3])
         verdict = _VERDICTS.get(word.casefold())
-        is_header = (label.casefold(), name.casefold(), word.casefold()) == _COLUMNS  # Of a second, pasted table.
+        is_header = (label.casefold(), name.casefold(), word.casefold()) == _COLUMNS  # Of a table with other notes.
         if is_header or not name or (label.startswith("#") and not verdict):
             continue
         if verdict is None:

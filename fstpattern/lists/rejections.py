@@ -7,9 +7,8 @@ from pathlib import Path
 from fstpattern.errors import InputError, some_of
 from fstpattern.lists.decisions import REJECT, Decisions, read_decisions
 from fstpattern.lists.seeds import Seed, given_rows, seed_files
-from fstpattern.storage.decoding import read_text
-from fstpattern.storage.tables import read_own_table
-from fstpattern.text.name_lists import TABLE_SUFFIXES, class_key, listed_names
+from fstpattern.text.name_files import read_names
+from fstpattern.text.name_lists import class_key, class_of
 from fstpattern.text.words import fold
 
 RejectSource = str | os.PathLike[str] | Mapping[str, Iterable[str]] | Iterable[str]
@@ -64,10 +63,5 @@ def _rows(
     for file in seed_files(path):
         if file in leave_out:
             continue
-        label = file.stem if path.is_dir() or class_key(fold(file.stem)) in labels else ""
-        if file.suffix.lower() in TABLE_SUFFIXES:
-            for line, (name, own) in read_own_table(file, ["name"], ["class"], encoding):
-                if not (own or name).startswith("#"):
-                    yield f"{file}, line {line}", own or label, name
-        else:
-            yield from ((str(file), label, name) for name in listed_names(read_text(file, encoding), file))
+        label = class_of(file) if path.is_dir() or class_key(class_of(file)) in labels else ""
+        yield from ((row.place, row.label or label, row.name) for row in read_names(file, encoding).rows)

@@ -1,18 +1,16 @@
 """Read the example names."""
 
-import io
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from fstpattern.errors import InputError, warn
+from fstpattern.errors import InputError, some_of, warn
 from fstpattern.lists.decisions import ACCEPT, REJECT, SEED, Decision, Decisions, read_decisions
-from fstpattern.storage.decoding import read_text
-from fstpattern.storage.tables import read_table
 from fstpattern.text.files import is_hidden
-from fstpattern.text.name_lists import TABLE_SUFFIXES, class_key, listed_names
+from fstpattern.text.name_files import NameRow, read_names
+from fstpattern.text.name_lists import LIST_SUFFIXES, class_key, class_of
 from fstpattern.text.words import fold
 
 SeedSource = str | os.PathLike[str] | Mapping[str, Iterable[str]]
@@ -85,8 +83,7 @@ def _in_files(source: object, encoding: str) -> tuple[Iterable[tuple[str, str, s
         if (table := read_decisions(file, encoding)) is not None:
             tables[file] = table
         else:
-            text = read_text(file, encoding)
-            rows += _table_rows(text, file) if file.suffix.lower() in TABLE_SUFFIXES else _list_rows(text, file)
+            rows += _rows_of(file, encoding)
     usual = _usual_labels(row.label for table in tables.values() for row in table)
     decisions = _in_agreement(tables, [*usual.values(), *dict.fromkeys(label for label, _, _ in rows)])
     # A name that is accepted, and also listed as a seed, is a seed.
@@ -114,26 +111,27 @@ def seed_files(path: Path) -> list[Path]:
     """The file itself, or the lists and tables in a folder."""
     if not path.is_dir():
         return [path]
-    visible = sorted(file for file in path.iterdir() if not is_hidden(file.name))
-    if not (files := [file for file in visible if file.suffix.lower() in (".txt", *TABLE_SUFFIXES)]):
+    visible = sorted(file for file in path.iterdir() if not (is_hidden(file.name) or file.is_dir()))
+    if not (files := [file for file in visible if file.suffix.lower() in LIST_SUFFIXES]):
         raise InputError(f"{path}: holds no lists of names. Add a <class>.txt, with one name on each line.")
     return files
 
 
-def _list_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:
-    label = fold(file.stem)
-    return ((label, name, "") for name in ("", *listed_names(text, file)))
-
-
-def _table_rows(text: str, file: Path) -> Iterator[tuple[str, str, str]]:
-    rows = []
-    for line, (label, name, entity) in read_table(io.StringIO(text), str(file), ["class", "name"], ["id"]):
-        if fold(name) and not fold(label):
-            raise InputError(f'{file}, line {line}: "{fold(name)}" has no class. Fill in every row.')
-        if fold(name) and not label.lstrip().startswith("#"):
-            rows.append((fold(label), name, entity))
-    usual = _usual_labels(label for label, _, _ in rows)
-    return ((usual[class_key(label)], name, entity) for label, name, entity in rows)
+def _rows_of(file: Path, encoding: str) -> Iterator[tuple[str, str, str]]:
+    """A file with no place for classes is named after its one class."""
+    rows, others = read_names(file, encoding)
+    if all(row.label is None for row in rows):
+        if others and "score" not in others:  # A run's own list has scores.
+            raise InputError(
+                f'{file}: a column is called "name", but none "class". If one of {some_of(others)} holds the classes, '
+                'call it "class". If each column is a class, rename "name".'
+            )
+        return ((class_of(file), row.name, row.id) for row in (NameRow("", None, ""), *rows))
+    for row in rows:
+        if not row.label:
+            raise InputError(f'{row.place}: "{row.name}" has no class. Fill in every row.')
+    usual = _usual_labels(str(row.label) for row in rows)
+    return ((usual[class_key(str(row.label))], row.name, row.id) for row in rows)
 
 
 def _usual_labels(labels: Iterable[str]) -> dict[str, str]:

@@ -6,16 +6,18 @@ import itertools
 import os
 import re
 import sys
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
 from fstpattern.errors import InputError, some_of
-from fstpattern.storage.decoding import check_not_binary, read_text
+from fstpattern.storage.decoding import BYTE_ORDER_MARK, check_plain_text, read_text
 
 DELIMITERS = "\t,;|"
 _MOST_TITLE_LINES = 30
+_COMMENT = re.compile(r'(?m)^[ \t]*"?#+(?:\s*?$| .*)')
+_FENCE, _RULE = re.compile(r"```\w*\s*"), re.compile(r"[ :]*---[- :]*")
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
 
 
@@ -39,14 +41,42 @@ def read_table(
     for column in wanted:
         if header.count(column) > 1:
             raise InputError(f'{name}, line {header_line}: two columns are called "{column}". Rename one.')
-    places = [header.index(column) if column in header else sys.maxsize for column in wanted]
+    places = [header.index(column) if column in header else len(header) for column in wanted]
+    width, longest_heading = len(header), len(wanted[0]) + 4
     for line, cells in _rows(lines, name, delimiter, is_spaced, header_line + 1):
-        if any(cell.strip() for cell in cells[len(header) :]):
+        if len(cells) > width and any(cell.strip() for cell in cells[width:]):
             raise InputError(
-                f"{name}, line {line}: {len(cells)} cells under a header of {len(header)}. "
+                f"{name}, line {line}: {len(cells)} cells under a header of {width}. "
                 f"Put quotes around a cell that holds {delimiter!r}."
             )
-        yield line, [cells[place] if place < len(cells) else "" for place in places]
+        if (len(cells) == 1 or delimiter == "|") and _is_markdown(cells, delimiter):
+            continue
+        cells += [""] * (width + 1 - len(cells))
+        # Tables that were joined keep their headers. Under a single column, its name may as well be a value.
+        first = cells[places[0]]
+        may_be_header = len(first) <= longest_heading and wanted[0] in first.casefold() and width > 1
+        if may_be_header and list(map(_column_key, cells[:width])) == header:
+            continue
+        yield line, [cells[place] for place in places]
+
+
+def all_rows(text: str, name: str) -> list[tuple[int, list[str]]]:
+    """For a table whose columns have no known names: the rows that are not empty. Empty if it has only one column."""
+    lines = io.StringIO(text).readlines()
+    filled = [line for line in lines if line.strip() and not _FENCE.match(line)]
+    sample = [re.sub(r'"[^"]*"', "", line) for line in filled[:_MOST_TITLE_LINES]]
+    uses = {delimiter: sum(delimiter in line for line in sample) for delimiter in "\t;|,"}
+    delimiter = max(uses, key=uses.__getitem__)
+    if not sample or (2 * uses[delimiter] <= len(sample) and delimiter not in sample[0]):
+        return []
+    rows = _rows(iter(lines), name, delimiter, delimiter != "\t", 1)
+    stripped = ((line, _unguarded(cells)) for line, cells in rows if not _is_markdown(cells, delimiter))
+    return [(line, cells) for line, cells in stripped if any(cells)]
+
+
+def without_comments(text: str) -> str:
+    """Of a table that someone typed. A comment starts with "#" and a space, as no hashtag does."""
+    return _COMMENT.sub("", text)
 
 
 def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]], delimiter: str = "\t") -> None:
@@ -72,7 +102,7 @@ def read_own_table(
 def table_text(source: Any, noun: str, encoding: str) -> tuple[str, str]:
     """The text of a file or a DataFrame, and what a message calls it."""
     if isinstance(source, str | os.PathLike):
-        return read_text(Path(source).expanduser(), encoding), os.fspath(source)
+        return without_comments(read_text(Path(source).expanduser(), encoding)), os.fspath(source)
     if not hasattr(source, "to_csv"):
         raise InputError(f"The {noun} must be a file, a DataFrame or a dict, and not {source!r:.60}.")
     return source.to_csv(index=False), f"The {noun}"
@@ -83,9 +113,8 @@ def read_own_text(
 ) -> Iterator[tuple[int, list[str]]]:
     """`read_own_table`, for a file that has been read."""
     for line, cells in read_table(io.StringIO(text), name, columns, optional):
-        cells = [cell.strip() for cell in cells]
-        if any(cells):
-            yield line, [cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in cells]
+        if any(cells := _unguarded(cells)):
+            yield line, cells
 
 
 def header_in(text: str, columns: Sequence[str]) -> list[str]:
@@ -96,8 +125,13 @@ def header_in(text: str, columns: Sequence[str]) -> list[str]:
         return []
 
 
+def _unguarded(cells: Iterable[str]) -> list[str]:
+    """Without spaces around them, or the apostrophe that `write_table` puts before a formula."""
+    return [cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in map(str.strip, cells)]
+
+
 def _column_key(cell: str) -> str:
-    return " ".join(cell.split()).casefold()
+    return " ".join(cell.lstrip(BYTE_ORDER_MARK).split()).casefold()
 
 
 def _find_header(
@@ -107,7 +141,7 @@ def _find_header(
     wanted = {_column_key(column) for column in columns}
     widest: list[str] = []
     for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):
-        check_not_binary(line, name)
+        check_plain_text(line, name)
         # With one column no delimiter shows, and a tab is the least likely to occur in its cells.
         readings = [(next(csv.reader([line], delimiter=d, skipinitialspace=True)), d) for d in DELIMITERS]
         for cells, delimiter in sorted(readings, key=lambda reading: -len(reading[0])):
@@ -124,30 +158,33 @@ def _find_header(
 def _rows(
     lines: Iterator[str], name: str, delimiter: str, is_spaced: bool, line: int
 ) -> Iterator[tuple[int, list[str]]]:
-    taken: list[str] = []
-    put_back: deque[str] = deque()
-
-    def take() -> str | None:
-        text = put_back.popleft() if put_back else next(lines, None)
-        if text is not None:
-            taken.append(text)
-        return text
-
     while True:
+        lines, unread = itertools.tee(lines)
+        reader, taken = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=is_spaced), 0
         try:
-            reader = csv.reader(iter(take, None), delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
             for cells in reader:
-                yield line, cells
-                line += len(taken)
-                taken.clear()
+                yield line + taken, cells
+                while taken < reader.line_num:
+                    next(unread)
+                    taken += 1
             return
         except csv.Error:
-            if delimiter != "\t":
-                raise InputError(
-                    f"{name}, line {line}: a quoted cell does not close properly. Double each quote inside it."
-                ) from None
-            # Spreadsheets quote tab-separated cells but most programs do not, so this quote is plain text.
-            yield line, taken[0].rstrip("\r\n").split("\t")
-            line += 1
-            put_back.extendleft(reversed(taken[1:]))
-            taken.clear()
+            line += taken
+            yield line, _loose_cells(next(unread), f"{name}, line {line}", delimiter, is_spaced)
+            lines, line = unread, line + 1
+
+
+def _loose_cells(text: str, place: str, delimiter: str, is_spaced: bool) -> list[str]:
+    """Of a line whose quotes break the rules."""
+    closed_up = re.sub(rf'" +(?=[{delimiter}\r\n]|$)', '"', text)
+    with suppress(csv.Error):
+        return next(csv.reader([closed_up], delimiter=delimiter, strict=True, skipinitialspace=is_spaced))
+    if delimiter != "\t":
+        raise InputError(f"{place}: a quoted cell does not close properly. Double each quote inside it.")
+    return text.rstrip("\r\n").split("\t")  # Spreadsheets quote tab-separated cells, but most programs do not.
+
+
+def _is_markdown(cells: Sequence[str], delimiter: str) -> bool:
+    """A code fence, or the rule below a table's header."""
+    is_rule = delimiter == "|" and len(cells) > 1 and _RULE.fullmatch("".join(cells))
+    return bool(is_rule or (len(cells) == 1 and _FENCE.fullmatch(cells[0])))

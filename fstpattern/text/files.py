@@ -5,19 +5,21 @@ import stat
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from glob import has_magic
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO, NamedTuple, cast
+from typing import Any, BinaryIO, NamedTuple, TextIO, cast
 
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
 from fstpattern.errors import InputError, counted, some_of, warn
-from fstpattern.storage.decoding import decoded
+from fstpattern.storage.decoding import NOT_TEXT, check_ending, decoded
 from fstpattern.storage.manifest import BRAT, GRAPH, INDEX, RELATION_MODEL, RUN, TAGGER
+from fstpattern.text.column_layout import COLUMN_SUFFIXES
+from fstpattern.text.pubmed import XML_START
 
 STANDARD_INPUT = "-"
 _OUR_MANIFESTS = {format.filename for format in (RUN, INDEX, TAGGER, RELATION_MODEL, GRAPH)}
@@ -26,10 +28,10 @@ _FORMATS = {
     **dict.fromkeys((".txt", ".text", ".md"), "text"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "json"),
     **dict.fromkeys((".csv", ".tsv"), "table"),
-    ".conll": "columns",
+    **dict.fromkeys((*COLUMN_SUFFIXES, ".conllu"), "columns"),
+    ".nbib": "medline",
 }
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
-_NOT_TEXT = {".zip", ".tar", ".tgz", ".zst", ".7z", ".pdf", ".doc", ".docx", ".xls", ".xlsx", ".parquet"}
 _SMALL_BYTES = 1 << 16
 # What fsspec's file systems call the facts that change with a file's content, best first.
 _VERSION_FIELDS = ("ETag", "etag", "generation", "Content-MD5", "mtime", "LastModified", "last_modified", "created")
@@ -71,6 +73,11 @@ class TextFile:
             return open(self.path, "rb")  # noqa: PTH123  Python reads lines faster from its own file objects.
         return cast(BinaryIO, self.filesystem.open(self.path, "rb", compression=self.compression))
 
+    @contextmanager
+    def open_text(self, encoding: str, newline: str | None = None) -> Iterator[TextIO]:
+        with self.open() as stream, decoded(stream, self.name, encoding, newline) as text:
+            yield text
+
     def stamp(self) -> Stamp:
         if self.filesystem is None:
             return Stamp()
@@ -108,11 +115,13 @@ def _stamp_of(state: os.stat_result) -> Stamp:
 
 
 def has_text_name(file: TextFile) -> bool:
+    if file.suffix == ".xml":
+        return bool(XML_START.match(_start_of(file).removeprefix("ï»¿")))
     return bool(file.format) or (not file.suffix and not _is_binary(file))
 
 
 def is_any_text(file: TextFile) -> bool:
-    return file.suffix not in _NOT_TEXT and (bool(file.format) or not _is_binary(file))
+    return file.suffix not in NOT_TEXT and (bool(file.format) or not _is_binary(file))
 
 
 def find_files(locations: Iterable[str], takes: Callable[[TextFile], bool] = has_text_name) -> list[TextFile]:
@@ -170,14 +179,13 @@ def _files_at(location: str, takes: Callable[[TextFile], bool]) -> list[TextFile
                     files.append(file)
                 else:
                     skipped.append(file.name)
-        elif match != root and (is_hidden(match) or file_at(match).suffix in _NOT_TEXT):
+        elif match != root and (is_hidden(match) or file_at(match).suffix in NOT_TEXT):
             skipped.append(file_at(match).name)
-        elif file_at(match).suffix in _NOT_TEXT:
-            raise InputError(f"{location}: not a text file. Unpack it, or save it as .txt, .jsonl or .csv.")
         else:
+            check_ending(file_at(match).suffix, location)
             files.append(file_at(match))
     if not files:
-        raise InputError(f"{location}: holds no text files ({', '.join(_FORMATS)}).")
+        raise InputError(f"{location}: holds no text files, such as .txt, .jsonl, .csv or .conll.")
     if skipped:
         warn(f"Skipped {counted(len(skipped), 'item')} as hidden or not text: {some_of(skipped, 5)}.")
     return files
@@ -236,5 +244,10 @@ def _parse_endings(endings: str) -> tuple[str, str | None]:
 
 
 def _is_binary(file: TextFile) -> bool:
-    with file.open() as stream, decoded(stream, file.name, "latin-1") as text:
-        return "\0" in text.read(1024)
+    return "\0" in _start_of(file)
+
+
+def _start_of(file: TextFile) -> str:
+    """A character for each byte, whatever the encoding."""
+    with file.open_text("latin-1") as text:
+        return text.read(1024)

@@ -1,21 +1,28 @@
-"""Passages from a file of plain text, JSON Lines, a table or bare tokens."""
+"""Passages from a file of plain text, JSON, a table, tokens or PubMed articles."""
 
+import io
 import itertools
-import json
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TextIO
 
-from fstpattern.errors import InputError, some_of
-from fstpattern.storage.decoding import check_not_binary, decoded, decoded_bytes
+from fstpattern.errors import InputError, some_of, warn
+from fstpattern.storage.decoding import BinaryFile, check_plain_text, decoded_bytes
 from fstpattern.storage.tables import read_table
+from fstpattern.text.column_layout import DOCUMENT_START, HEAD_CHARACTERS, Layout, shows_tagged_tokens
 from fstpattern.text.documents import PASSAGE_CHARACTERS, DocumentId, Passage, text_passages, token_passages
 from fstpattern.text.files import TextFile
+from fstpattern.text.json_objects import JSON_START, json_objects
+from fstpattern.text.pubmed import MEDLINE_START, XML_START, Article, medline_articles, xml_articles
 
 DEFAULT_TEXT_FIELD = "text"
-DOCUMENT_START = "-DOCSTART-"
+
+_START_LINES, _START_CHARACTERS, _LAYOUT_LINES = 10, 1000, 2000
+_MARKUP_START = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
+_RANGE = re.compile(r"\d+-\d+")  # CoNLL-U gives a contraction a row above those of its words.
 
 
 @dataclass(frozen=True)
@@ -33,22 +40,56 @@ def read_file(file: TextFile, options: ReadOptions, content: bytes | None = None
     format = file.format
     # A cell keeps its own line ends, so that offsets fit the text that any other reader of the table sees.
     newline = "" if format == "table" or (options.text_field and not format) else None
-    if content is not None:
-        yield from _read(decoded_bytes(content, file.name, options.encoding, newline), file.name, format, options)
-        return
-    with file.open() as stream, decoded(stream, file.name, options.encoding, newline) as text:
-        yield from _read(text, file.name, format, options)
+    has_begun = False
+    try:
+        with _opened(file, options.encoding, newline, content) as text:
+            passages = _read(text, file, options)
+            has_begun = True
+            yield from passages
+    except BinaryFile as error:
+        if file.is_named or has_begun:
+            raise
+        warn(f"Skipped {error}")
 
 
-def _read(text: TextIO, name: str, format: str | None, options: ReadOptions) -> Iterable[Passage]:
-    first = text.readline(PASSAGE_CHARACTERS)
-    check_not_binary(first, name)
-    format = format or ("json" if first.startswith('{"') else "table" if options.text_field else "text")
-    if format == "text":
+def _opened(
+    file: TextFile, encoding: str, newline: str | None, content: bytes | None
+) -> AbstractContextManager[TextIO]:
+    if content is None:
+        return file.open_text(encoding, newline)
+    return decoded_bytes(content, file.name, encoding, newline)
+
+
+def _read(text: TextIO, file: TextFile, options: ReadOptions) -> Iterable[Passage]:
+    head = [text.readline(PASSAGE_CHARACTERS)]
+    check_plain_text(head[0], file.name)
+    format = file.format
+    if not format or (format == "text" and head[0].isspace()):
+        head = io.StringIO(head[0] + text.read(HEAD_CHARACTERS) + text.readline(PASSAGE_CHARACTERS), "").readlines()
+    if format in (None, "text") and MEDLINE_START.match("".join(head[:_START_LINES])):
+        format = "medline"  # PubMed saves it as .txt.
+    format = format or _format_of(head, file.name, options)
+    if format in ("text", "xml"):
         rest: Iterator[str] = iter(partial(text.readline, PASSAGE_CHARACTERS), "")
     else:
-        first, rest = first if first.endswith(("\n", "\r")) else first + text.readline(), text
-    return _READERS[format](itertools.chain([first], rest), name, options) if first else ()
+        rest = text
+        if head and not head[-1].endswith(("\n", "\r")):
+            head[-1] += text.readline()
+    return _READERS[format](itertools.chain(head, rest), file.name, options) if any(head) else ()
+
+
+def _format_of(head: Sequence[str], name: str, options: ReadOptions) -> str:
+    """For a file whose name does not tell."""
+    start = "".join(line[:_START_CHARACTERS] for line in head[:_START_LINES])
+    if JSON_START.match(start):
+        return "json"
+    if XML_START.match(start):
+        return "xml"
+    if options.text_field:
+        return "table"
+    if _MARKUP_START.match(start):
+        warn(f"{name}: its tags are read as words. Take the text out of the XML or HTML first.")
+    return "columns" if shows_tagged_tokens(head) else "text"
 
 
 def _read_text(pieces: Iterator[str], name: str, options: ReadOptions) -> Iterator[Passage]:
@@ -67,40 +108,44 @@ def _read_text(pieces: Iterator[str], name: str, options: ReadOptions) -> Iterat
             yield from text_passages(f"{name}:{line}", document)
 
 
-def _read_json_lines(lines: Iterator[str], name: str, options: ReadOptions) -> Iterator[Passage]:
+def _read_json(lines: Iterator[str], name: str, options: ReadOptions) -> Iterator[Passage]:
     field = options.text_field or DEFAULT_TEXT_FIELD
     has_field, other_fields = False, {}
-    for number, line in enumerate(lines, 1):
-        if not (line := line.lstrip("\ufeff").strip()):
-            continue
-        place = f"{name}, line {number}"
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise InputError(f"{place}: not a JSON object. JSON Lines has one whole object on each line.")
+    for number, place, record in json_objects(lines, name):
         if field in record:
             has_field = True
         else:
             other_fields = record
-        given = record.get(options.id_field)
+        given = record.get(options.id_field) if options.id_field else None
         document = _document_id(given, bool(record.get(field)), name, number, options)
         yield from cell_passages(document, record.get(field), place)
     if other_fields and not has_field:
         raise InputError(f'{name}: no field "{field}". Give --text-field one of: {some_of(other_fields)}.')
 
 
+def _read_articles(
+    read: Callable[[Iterable[str], str], Iterator[Article]], lines: Iterator[str], name: str, options: ReadOptions
+) -> Iterator[Passage]:
+    return (passage for article in read(lines, name) for passage in text_passages(article.pmid, [article.text]))
+
+
 def _read_rows(lines: Iterator[str], name: str, options: ReadOptions) -> Iterator[Passage]:
     columns = [options.text_field or DEFAULT_TEXT_FIELD, *filter(None, [options.id_field])]
-    for line, (text, *given) in read_table(lines, name, columns, advice="Choose with --text-field or --id-field."):
-        document = _document_id("".join(given).strip(), bool(text.strip()), name, line, options)
-        yield from text_passages(document, [text])
+    for line, cells in read_table(lines, name, columns, advice="Choose with --text-field or --id-field."):
+        text, document = cells[0], f"{name}:{line}" if len(cells) == 1 else cells[1].strip()
+        if not document:
+            document = str(_document_id(None, bool(text.strip()), name, line, options))
+        if len(text) <= PASSAGE_CHARACTERS:
+            yield Passage(document, 0, text)
+        else:
+            yield from text_passages(document, [text])
 
 
 def _read_columns(lines: Iterator[str], name: str, options: ReadOptions) -> Iterator[Passage]:
-    """A token in the first column, a blank line after each sentence, and -DOCSTART- before a document."""
-    first_line = 1
+    """A token on each line, a blank line after each sentence, and -DOCSTART- before a document."""
+    head = list(itertools.islice(lines, _LAYOUT_LINES))
+    layout, first_line = Layout.of(head), 1
+    layout.check_tokens(name)
 
     def document_of(numbered: tuple[int, str]) -> int:
         nonlocal first_line
@@ -108,21 +153,25 @@ def _read_columns(lines: Iterator[str], name: str, options: ReadOptions) -> Iter
             first_line = numbered[0]
         return first_line
 
-    def token_of(line: str) -> str:
-        return "".join(cells_of(line)[:1]).removeprefix(DOCUMENT_START)
-
-    for line, numbered in itertools.groupby(enumerate(lines, 1), document_of):
-        tokens = (token_of(text) for _, text in numbered)
-        sentences = (list(group) for is_token, group in itertools.groupby(tokens, bool) if is_token)
-        yield from token_passages(f"{name}:{line}", sentences)
+    body = itertools.islice(enumerate(itertools.chain(head, lines), 1), layout.header_lines, None)
+    for line, numbered in itertools.groupby(body, document_of):
+        yield from token_passages(f"{name}:{line}", _sentences((layout.cells(text) for _, text in numbered), layout))
 
 
-def cells_of(line: str) -> list[str]:
-    """The cells of a line of a column file. Tabs part them, or spaces where the line has no tab."""
-    if "\t" in line:
-        return list(filter(None, map(str.strip, line.split("\t"))))
-    cells = line.strip().split(" ")
-    return list(filter(None, cells)) if "" in cells else cells
+def _sentences(rows: Iterable[list[str]], layout: Layout) -> Iterator[list[str]]:
+    tokens: list[str] = []
+    number = ""
+    for cells in rows:
+        is_token = len(cells) > 0 and cells[0] != DOCUMENT_START
+        if tokens and (not is_token or (layout.numbers_sentences and cells[0] != number)):
+            yield tokens
+            tokens = []
+        if not is_token or (cells[0][0] == "#" and layout.is_comment(cells, bool(tokens))):
+            continue
+        number = cells[0]
+        if not (layout.token and _RANGE.fullmatch(number)):
+            tokens += cells[layout.token : layout.token + 1]
+    yield tokens
 
 
 def cell_passages(document: DocumentId, cell: object, place: str) -> Iterator[Passage]:
@@ -149,7 +198,9 @@ def _document_id(given: object, has_text: bool, name: str, line: int, options: R
 
 _READERS: dict[str, Callable[[Iterator[str], str, ReadOptions], Iterator[Passage]]] = {
     "text": _read_text,
-    "json": _read_json_lines,
+    "json": _read_json,
+    "medline": partial(_read_articles, medline_articles),
+    "xml": partial(_read_articles, xml_articles),
     "table": _read_rows,
     "columns": _read_columns,
 }

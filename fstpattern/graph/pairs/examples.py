@@ -10,7 +10,6 @@ from typing import TypeAlias
 
 from fstpattern.automata.slots import label_key
 from fstpattern.errors import InputError, warn
-from fstpattern.storage.decoding import check_not_binary
 from fstpattern.storage.tables import DELIMITERS, header_in, read_own_text, read_table, table_text
 from fstpattern.text.locations import StrPath
 from fstpattern.text.words import fold
@@ -52,7 +51,6 @@ def _given(source: Mapping[str, Iterable[tuple[str, str]]]) -> Iterator[tuple[st
 
 def _rows(text: str, path: str) -> Iterator[tuple[str, str, str, str]]:
     """The header is optional. Under one that names "relation", the columns can have any order."""
-    check_not_binary(text, path)
     lines = ["\n" if line.lstrip('" \t').startswith(("#", "```")) else line for line in io.StringIO(text)]
     wide = [
         (number, delimiter, cells)

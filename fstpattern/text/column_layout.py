@@ -1,0 +1,188 @@
+"""Which column of a column file holds what. Its first lines settle that."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from fstpattern.errors import InputError
+from fstpattern.storage.decoding import BYTE_ORDER_MARK
+
+DOCUMENT_START, OUTSIDE = "-DOCSTART-", "O"
+COLUMN_SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou")
+HEAD_CHARACTERS = 1 << 17
+
+_PREFIXES = frozenset("BIESLU")
+_SAVED_OUTSIDE = re.compile(r'(?:([,;]) ?O|([,;\t]) ?"O")[,;\s]*$')
+_MOST_TITLE_LINES, _LINES_SAMPLED = 10, 100
+_PHRASE_TYPES = frozenset({"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "NC", "VC", "PC"})
+_TAG_HEADING = re.compile(r"(?i)(?:ner?|bio|iob2?|gold)?[ _-]?(?:tags?|labels?)|ner")
+_TOKEN_HEADING = re.compile(r"(?i)tokens?|words?|text|form")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:E\+\d+)?")
+_NO_TOKEN = re.compile(r"\d+\t *\t")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Columns count from 0."""
+
+    width: int
+    token: int
+    """1 where the first column numbers the tokens, or holds their tags."""
+    pos: int | None
+    tags: tuple[int, ...]
+    """The columns of entity tags. Phrase chunks are among them only where there is nothing else."""
+    last_tags: int | None
+    """The last column of tags of any kind, which is where a tagger adds its own."""
+    unprefixed: frozenset[int]
+    """The columns of tags that have "PER" for "I-PER"."""
+    header_lines: int
+    """The number of the line that names the columns, or 0. Any lines above it are a title."""
+    has_documents: bool
+    is_evident: bool
+    """Whether the lines alone show a column file. Prose and lists may also have an "I" or an "O" in line."""
+    delimiter: str | None = None
+    """That of a table from a spreadsheet, whose cells may be quoted."""
+    numbers_sentences: bool = False
+    """Whether the first column has the number of the sentence, and not of the token."""
+    lacks_tokens: bool = False
+
+    @classmethod
+    def of(cls, lines: Sequence[str]) -> "Layout":
+        plain = cls._parted_by(None, lines)
+        saved = None if plain.tags else next(filter(None, map(_SAVED_OUTSIDE.search, lines[:_LINES_SAMPLED])), None)
+        table = cls._parted_by(saved[1] or saved[2], lines) if saved else plain
+        return table if table.is_evident and not table.unprefixed else plain
+
+    @classmethod
+    def _parted_by(cls, delimiter: str | None, lines: Sequence[str]) -> "Layout":
+        parted = [_cells_of_row(line, delimiter) for line in lines] if delimiter else list(map(cells_of, lines))
+        header_lines = _header_lines(parted)
+        filled = list(filter(None, parted[header_lines:]))
+        rows = [cells for cells in filled if cells[0] != DOCUMENT_START]
+        has_documents = len(rows) < len(filled)
+        rows = [cells for cells in rows if not cells[0].startswith("#")] or rows or [[""]]
+        ((width, even),) = Counter(map(len, rows)).most_common(1)
+        columns = [Counter(column) for column in zip(*(cells for cells in rows if len(cells) == width), strict=True)]
+        tagged = [number for number in range(1, width) if _holds_tags(columns[number])]
+        starts_with_tag = _share(columns[0], _is_full_tag) > 0.8
+        is_numbered = _share(columns[0], _NUMBER.fullmatch) > 0.8
+        token = int(width > 1 and 1 not in tagged and (starts_with_tag or is_numbered))
+        repeats = sum(one[0] == other[0] for one, other in pairwise(rows)) if token and is_numbered else 0
+        between = range(token + 1, min(tagged, default=width))
+        if token and starts_with_tag:
+            tagged.insert(0, 0)
+        has_prefixes = any(_is_full_tag(cell) for number in tagged for cell in columns[number].keys() - {OUTSIDE})
+        return cls(
+            width,
+            token,
+            pos=next((number for number in between if _holds_parts_of_speech(columns[number])), None),
+            tags=tuple([number for number in tagged if not _holds_chunks(columns[number])] or tagged),
+            last_tags=max(tagged, default=None),
+            unprefixed=frozenset(number for number in tagged if _lacks_prefixes(columns[number])),
+            header_lines=header_lines,
+            has_documents=has_documents,
+            is_evident=2 * even >= len(rows) and (has_documents or has_prefixes or width - 1 in tagged),
+            delimiter=delimiter,
+            numbers_sentences=2 * repeats > len(rows),
+            lacks_tokens=is_numbered and not token and any(map(_NO_TOKEN.match, lines[:_LINES_SAMPLED])),
+        )
+
+    def cells(self, line: str) -> list[str]:
+        return _cells_of_row(line, self.delimiter) if self.delimiter else cells_of(line)
+
+    def check_tokens(self, name: str) -> None:
+        if self.lacks_tokens:
+            raise InputError(f"{name}: column 1 has numbers, and column 2 is empty. Fill it with the tokens.")
+
+    def is_comment(self, cells: Sequence[str], is_in_sentence: bool) -> bool:
+        """For a line that starts with "#", which is also a token, and the start of hashtags."""
+        if len(cells) != self.width:
+            is_ragged_row = abs(len(cells) - self.width) == 1 and self.width > 1 and _is_full_tag(cells[-1])
+            return not is_ragged_row and (not is_in_sentence or (cells[0] == "#" and len(cells) > 1))
+        if is_in_sentence or not self.tags:
+            return bool(self.token) and cells[0] == "#"
+        return not any(is_tag(cells[each]) or (each in self.unprefixed and cells[0] != "#") for each in self.tags)
+
+
+def shows_tagged_tokens(lines: Sequence[str]) -> bool:
+    """Whether lines that could also be prose are surely those of a column file."""
+    if not any(OUTSIDE in cells_of(line)[1:] for line in lines[:_LINES_SAMPLED]) or len(lines) < 3:
+        return False
+    layout = Layout.of(lines)
+    return layout.is_evident and not layout.unprefixed
+
+
+def cells_of(line: str) -> list[str]:
+    """The cells of a line of a column file. Tabs part them, or spaces where the line has no tab."""
+    line = line.lstrip(BYTE_ORDER_MARK)  # Files that were joined keep theirs.
+    if "\t" in line:
+        return list(filter(None, map(str.strip, line.split("\t"))))
+    cells = line.strip().split(" ")
+    return list(filter(None, cells)) if "" in cells else cells
+
+
+def is_tag(cell: str) -> bool:
+    """ "O", a prefix with a class such as "B-PER", or a prefix alone."""
+    return cell == OUTSIDE or (cell[:1] in _PREFIXES and (len(cell) == 1 or (cell[1] == "-" and len(cell) > 2)))
+
+
+def is_class_name(cell: str) -> bool:
+    """Whether a cell can be a class with no prefix, and not a tag that is mistyped or of an unknown scheme."""
+    return len(cell) > 1 and cell[1] not in "-_" and not cell.endswith(("-B", "-I"))
+
+
+def _cells_of_row(line: str, delimiter: str) -> list[str]:
+    try:
+        (cells,) = csv.reader([line.lstrip(BYTE_ORDER_MARK)], delimiter=delimiter, strict=True, skipinitialspace=True)
+    except csv.Error:  # A token that is a quotation mark, from a program that does not quote.
+        cells = line.split(delimiter)
+    return list(filter(None, map(str.strip, cells)))
+
+
+def _header_lines(rows: Sequence[Sequence[str]]) -> int:
+    """A header stands above every tag."""
+    for number, cells in enumerate(rows[:_MOST_TITLE_LINES], 1):
+        if not cells or cells[0].startswith("#"):
+            continue
+        if _is_header(cells):
+            return number
+        if any(map(_is_full_tag, cells)):
+            break
+    return 0
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return any(map(_TOKEN_HEADING.fullmatch, cells[:2])) and any(map(_TAG_HEADING.fullmatch, cells[1:]))
+
+
+def _is_full_tag(cell: str) -> bool:
+    return cell == OUTSIDE or (len(cell) > 1 and is_tag(cell))
+
+
+def _share(column: Counter[str], test: Callable[[str], object]) -> float:
+    return sum(count for cell, count in column.items() if test(cell)) / column.total()
+
+
+def _holds_tags(column: Counter[str]) -> bool:
+    return _share(column, _is_full_tag) >= 0.5 or _share(column, OUTSIDE.__eq__) >= 0.25
+
+
+def _lacks_prefixes(column: Counter[str]) -> bool:
+    cells = column.keys() - {OUTSIDE}
+    return bool(cells) and not any(map(is_tag, cells))
+
+
+def _holds_chunks(column: Counter[str]) -> bool:
+    return _share(column, lambda tag: tag[2:] in _PHRASE_TYPES) > 0.8 * _share(column, OUTSIDE.__ne__)
+
+
+def _holds_parts_of_speech(column: Counter[str]) -> bool:
+    """Short codes such as "NNP", "Fpa" and "$(", where a lemma would be a word and a filler has no letter."""
+
+    def is_code(cell: str) -> bool:
+        return cell.isupper() or (len(cell) <= 4 and not (cell[0].islower() or cell.isdigit()))
+
+    return _share(column, is_code) > 0.9 and any(cell[0].isalpha() for cell in column)
