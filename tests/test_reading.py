@@ -76,7 +76,7 @@ def test_bare_tokens():
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("t.txt", "café".encode("cp1252"), "t.txt: not UTF-8.*--encoding"),
+        ("t.txt", "café".encode("cp1252"), "t.txt, line 1: not UTF-8.*--encoding"),
         ("t.txt", "cafe".encode("utf-16-le"), "t.txt: holds NUL.*--encoding"),
         ("t.csv", "id,body\n1,a\n", 'names "text". Its columns: id, body.*--text-field'),
         ("t.csv", "id,text\n1,a, b\n", "line 2: 3 cells under a header of 2"),

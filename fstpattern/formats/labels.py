@@ -29,6 +29,4 @@ class LabelSpellings:
         for labels in (self.of_spans, self.of_relations):
             for _, group in groupby(sorted(sorted(labels), key=class_key), class_key):
                 if len(alike := [f'"{label}"' for label in group]) > 1:
-                    warn(
-                        f"{place}: {' and '.join(alike)} are read as different labels. If they are one, spell it alike."
-                    )
+                    warn(f"{place}: {' and '.join(alike)} are read as different labels. If they are one, fix that.")

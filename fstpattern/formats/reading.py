@@ -108,14 +108,14 @@ def _first_labelled(path: StrPath, encoding: str) -> tuple[str | None, list[str]
 
 
 def look_at(file: TextFile, encoding: str) -> tuple[str | None, list[str]]:
-    """`format_of` one file, and its first lines."""
+    """`format_of` one file, and its first lines if it has a format."""
     if file.filesystem is None or not file.filesystem.isfile(file.path):
         return None, []  # What is read from a pipe here would be missing later.
     try:
         with open_lines(file, encoding) as opened:
             if (format := _format_of_lines(opened)) == "json":
                 format = _first_format(itertools.islice(read_records(opened), _RECORDS_AHEAD))
-            return format, opened.head
+            return format, opened.head if format else []
     except BinaryFile:  # Reading it will skip it or refuse it.
         return None, []
 

@@ -75,6 +75,7 @@ class Layout:
         if token and starts_with_tag:
             tagged.insert(0, 0)
         has_prefixes = any(_is_full_tag(cell) for number in tagged for cell in columns[number].keys() - {OUTSIDE})
+        has_outside = any(OUTSIDE in columns[number] for number in tagged)  # Prose has a "B-52" too.
         return cls(
             width,
             token,
@@ -84,7 +85,8 @@ class Layout:
             unprefixed=frozenset(number for number in tagged if _lacks_prefixes(columns[number])),
             header_lines=header_lines,
             has_documents=has_documents,
-            is_evident=2 * even >= len(rows) and (has_documents or has_prefixes or width - 1 in tagged),
+            is_evident=2 * even >= len(rows)
+            and (has_documents or (has_prefixes and has_outside) or width - 1 in tagged),
             delimiter=delimiter,
             numbers_sentences=2 * repeats > len(rows),
             lacks_tokens=is_numbered and not token and any(map(_NO_TOKEN.match, lines[:_LINES_SAMPLED])),
