@@ -25,7 +25,7 @@ from fstpattern.storage.manifest import BRAT, Manifest, checksums_below
 from fstpattern.text.documents import encode
 from fstpattern.text.files import TextFile
 
-_SPAN = re.compile(r"(T\S*)\s+(\S+)\s+(\d+\s+\d+(?: *; *\d+\s+\d+)*)(?:\s(.*))?")
+_SPAN = re.compile(r"(T\S*)\s+(\S+)\s+(\d{1,18}\s+\d{1,18}(?: *; *\d{1,18}\s+\d{1,18})*)(?:\s(.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+)\s+(\S+):(\S+)\s+(\S+):(\S+)(?:\s.*)?")
 _OTHER_LINES = {"E": "event", "A": "attribute", "M": "attribute", "N": "normalisation", "#": "note", "*": "equivalence"}
 _OTHER = re.compile(r"(?:[EAMN]\d\S*|#\S*|\*)(?:\s.*)?")
@@ -71,7 +71,7 @@ def read(opened: Opened, losses: Losses, encoding: str) -> Document:
     placed = iter(spans_at(text, marks, losses))
     spans = [_covering(text, [next(placed) for _ in each], losses, each[0].place) for each in pieces.values()]
     relations = list(_relations(links, list(pieces), losses))
-    return Document(PurePosixPath(opened.name).stem, text, spans, relations)
+    return Document(PurePosixPath(opened.file.path).stem, text, spans, relations)
 
 
 def write_folder(documents: Iterable[Document], folder: Path) -> None:
@@ -108,10 +108,11 @@ def write_pair(documents: Iterable[Document], path: Path) -> None:
 def _beside(file: TextFile, suffix: str) -> TextFile | None:
     if file.filesystem is None:
         return None
-    for ending in (suffix, suffix.upper()):
-        name, path = (each.rpartition(".")[0] + ending for each in (file.name, file.path))
+    old = file.path.rpartition("/")[2]
+    for new in (old.rpartition(".")[0] + ending for ending in (suffix, suffix.upper())):
+        name, path, url = (new.join(each.rsplit(old, 1)) for each in (file.name, file.path, file.url or ""))
         if file.filesystem.isfile(path):
-            return replace(file, name=name, path=path)
+            return replace(file, name=name, path=path, url=url or None)
     return None
 
 

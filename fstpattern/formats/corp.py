@@ -18,6 +18,7 @@ from fstpattern.formats.schemes import OUTSIDE
 from fstpattern.text.column_layout import cells_of
 
 _ROW_WIDTH, _RELATION_WIDTH = 9, 3
+_MOST_DIGITS = 18
 
 
 @dataclass
@@ -51,7 +52,7 @@ class _Table:
 
 
 def is_row(cells: Sequence[str]) -> bool:
-    return len(cells) == _ROW_WIDTH and cells[0].isdecimal() and cells[2].isdecimal()
+    return len(cells) == _ROW_WIDTH and cells[0].isdecimal() and cells[2].isdecimal() and len(cells[0]) <= _MOST_DIGITS
 
 
 def read(opened: Opened) -> Iterator[Document]:

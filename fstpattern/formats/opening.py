@@ -11,10 +11,10 @@ from typing import NamedTuple, TextIO
 
 from fstpattern.errors import InputError
 from fstpattern.storage.atomic import new_file
-from fstpattern.storage.decoding import check_plain_text
-from fstpattern.text.column_layout import HEAD_CHARACTERS
+from fstpattern.storage.decoding import check_plain_text, first_lines, whole_lines
 from fstpattern.text.files import STANDARD_INPUT, TextFile, find_files, is_any_text
 from fstpattern.text.locations import StrPath
+from fstpattern.text.urls import without_secrets
 
 STANDARD_OUTPUT = STANDARD_INPUT
 
@@ -34,24 +34,23 @@ class Opened(NamedTuple):
 def one_file(path: StrPath) -> TextFile:
     first, *others = find_files([os.fspath(path)], is_any_text)
     if others:
-        raise InputError(f"{os.fspath(path)}: this is several files. Name one.")
+        raise InputError(f"{without_secrets(os.fspath(path))}: this is several files. Name one.")
     return first
 
 
 @contextmanager
 def open_lines(file: TextFile, encoding: str) -> Iterator[Opened]:
     with file.open_text(encoding, newline="") as text:
-        start = text.read(HEAD_CHARACTERS)
-        head = io.StringIO(start + text.readline(HEAD_CHARACTERS), newline="").readlines()
+        head = first_lines(text)
         check_plain_text("".join(head[:10]), file.name)
-        yield Opened(file, head, itertools.chain.from_iterable(_all_lines(head, text)))
+        yield Opened(file, head, itertools.chain.from_iterable(_all_lines(head, whole_lines(text, file.name))))
 
 
-def _all_lines(head: list[str], rest: TextIO) -> Iterator[Iterable[str]]:
+def _all_lines(head: list[str], rest: Iterator[str]) -> Iterator[Iterable[str]]:
     """Raw text may be one endless line, so a line that was cut is completed only for a reader that asks."""
     yield head[:-1]
     if head:
-        yield io.StringIO(head[-1] + rest.readline(), newline="")
+        yield io.StringIO(head[-1] + next(rest, ""), newline="")
     yield rest
 
 

@@ -19,6 +19,7 @@ from fstpattern.text.column_layout import COLUMN_SUFFIXES, Layout, cells_of
 from fstpattern.text.files import TextFile, find_files, is_any_text
 from fstpattern.text.json_objects import JSON_START
 from fstpattern.text.locations import StrPath
+from fstpattern.text.urls import without_secrets
 
 Labelled = StrPath | Iterable[StrPath] | Document | Iterable[Document]
 """A file, folder or glob, several of those, or documents that are in memory."""
@@ -147,7 +148,7 @@ def _labelled_files(locations: Sequence[str]) -> list[TextFile]:
     """A brat text stands for its annotations."""
     found = find_files(locations, is_any_text)
     files = (brat.annotations_of(file) or file for file in found if not brat.is_setting(file) or len(found) == 1)
-    distinct = {file.path: file for file in files}.values()
+    distinct = {file.key: file for file in files}.values()
     runs = itertools.groupby(distinct, lambda file: file.suffix == ".ann" and not file.is_named)
     return [file for is_brat, run in runs for file in (sorted(run, key=brat.order_of) if is_brat else run)]
 
@@ -155,7 +156,7 @@ def _labelled_files(locations: Sequence[str]) -> list[TextFile]:
 def _read_files(
     files: Sequence[TextFile], encoding: str, column: Column, locations: Sequence[str]
 ) -> Iterator[Document]:
-    skipped = []
+    skipped, shown = [], some_of(map(without_secrets, locations))
     spellings = LabelSpellings()
     with reported_losses() as losses:
         for file in files:
@@ -167,10 +168,10 @@ def _read_files(
                     raise
                 skipped.append(file.name)
     if len(skipped) == len(files):
-        raise InputError(f"{some_of(locations)}: holds no labelled data, only {some_of(skipped, 5) or 'settings'}.")
+        raise InputError(f"{shown}: holds no labelled data, only {some_of(skipped, 5) or 'settings'}.")
     if skipped:
         warn(f"Skipped {counted(len(skipped), 'file')} with no labelled data: {some_of(skipped, 5)}.")
-    spellings.warn_of_slips(some_of(locations))
+    spellings.warn_of_slips(shown)
 
 
 def _read_file(opened: Opened, losses: Losses, encoding: str, column: Column) -> Iterable[Document]:
@@ -216,6 +217,8 @@ def _read_json(opened: Opened, losses: Losses) -> Iterator[Document]:
         raise _NotLabelled(f"{opened.name}: {_what_else(ahead[0]) if ahead else 'the list is empty.'}")
     for record in itertools.chain(ahead, records):
         if document := _JSON_FORMATS[_first_format([record]) or format].read(record, losses):
+            if not all(span.text for span in document.spans):
+                raise record.error("an entity covers only an empty token. Remove it, or fill the token in.")
             yield document
 
 

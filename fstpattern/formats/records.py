@@ -1,6 +1,7 @@
 """JSON objects from a file, with their places, and their fields by type."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ Value = TypeVar("Value")
 
 # A caller's spans may hold numpy's numbers.
 to_json = json.JSONEncoder(ensure_ascii=False, default=lambda number: number.item()).encode
+_WHOLE_NUMBER = re.compile(r"(\d{1,18})(?:\.0)?")
 _TYPE_NAMES: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
 
 
@@ -48,9 +50,9 @@ class Record:
         value = self.get(key)
         if type(value) is int:
             return value
-        if not (digits := str(value).strip().removesuffix(".0")).isdecimal():
+        if not (digits := _WHOLE_NUMBER.fullmatch(str(value).strip())):
             raise self._not(key, "a whole number")
-        return int(digits)
+        return int(digits[1])
 
     def label(self, key: str) -> str:
         if type(value := self.get(key)) not in (str, int) or not str(value).strip():

@@ -16,6 +16,7 @@ from typing import BinaryIO, TextIO
 from fstpattern.errors import InputError
 
 BYTE_ORDER_MARK = "\ufeff"
+MOST_LINE_CHARACTERS = 200_000_000
 NOT_TEXT = {
     **dict.fromkeys((".zip", ".tar", ".tgz", ".zst", ".7z"), "Unpack it"),
     **dict.fromkeys((".xls", ".xlsx", ".ods", ".numbers", ".parquet"), "Save it as CSV in UTF-8"),
@@ -23,7 +24,7 @@ NOT_TEXT = {
 }
 """The way out, for each ending of a file that people may take for text."""
 
-_BLOCK_BYTES = 1 << 20
+_HEAD_CHARACTERS, _BLOCK_BYTES = 1 << 17, 1 << 20
 _UNREADABLE = (OSError, EOFError, lzma.LZMAError, zlib.error)
 
 
@@ -67,6 +68,19 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
         text = file.read()
     check_plain_text(text, str(path))
     return text.lstrip(BYTE_ORDER_MARK).replace(f"\n{BYTE_ORDER_MARK}", "\n")
+
+
+def first_lines(text: TextIO, start: str = "") -> list[str]:
+    """Enough to tell a format by, after the `start` that was read already. A very long last line is cut short."""
+    return io.StringIO(start + text.read(_HEAD_CHARACTERS) + text.readline(_HEAD_CHARACTERS), newline="").readlines()
+
+
+def whole_lines(text: TextIO, name: str) -> Iterator[str]:
+    """A small compressed file can hold a line that no memory could."""
+    while line := text.readline(MOST_LINE_CHARACTERS + 1):
+        if len(line) > MOST_LINE_CHARACTERS:
+            raise InputError(f"{name}: a line has over {MOST_LINE_CHARACTERS:,} characters. Put a record on each line.")
+        yield line
 
 
 def encoding_of(name: str, encoding: str) -> str:

@@ -12,7 +12,6 @@ from fstpattern.storage.decoding import BYTE_ORDER_MARK
 
 DOCUMENT_START, OUTSIDE = "-DOCSTART-", "O"
 COLUMN_SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou")
-HEAD_CHARACTERS = 1 << 17
 
 _PREFIXES = frozenset("BIESLU")
 _SAVED_OUTSIDE = re.compile(r'(?:([,;]) ?O|([,;\t]) ?"O")[,;\s]*$')

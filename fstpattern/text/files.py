@@ -4,13 +4,15 @@ import os
 import stat
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from glob import has_magic
 from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO, NamedTuple, TextIO, cast
+from zipfile import BadZipFile
 
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
@@ -20,6 +22,7 @@ from fstpattern.storage.decoding import NOT_TEXT, check_ending, decoded
 from fstpattern.storage.manifest import BRAT, GRAPH, INDEX, RELATION_MODEL, RUN, TAGGER
 from fstpattern.text.column_layout import COLUMN_SUFFIXES
 from fstpattern.text.pubmed import XML_START
+from fstpattern.text.urls import is_on_web, url_of, without_secrets
 
 STANDARD_INPUT = "-"
 _OUR_MANIFESTS = {format.filename for format in (RUN, INDEX, TAGGER, RELATION_MODEL, GRAPH)}
@@ -34,7 +37,10 @@ _FORMATS = {
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
 _SMALL_BYTES = 1 << 16
 # What fsspec's file systems call the facts that change with a file's content, best first.
-_VERSION_FIELDS = ("ETag", "etag", "generation", "Content-MD5", "mtime", "LastModified", "last_modified", "created")
+_VERSION_FIELDS = (
+    *("ETag", "etag", "generation", "Content-MD5", "Digest"),
+    *("mtime", "LastModified", "last_modified", "Last-Modified", "modify", "created"),
+)
 
 
 class Stamp(NamedTuple):
@@ -48,11 +54,22 @@ class Stamp(NamedTuple):
 @dataclass(frozen=True)
 class TextFile:
     name: str
-    """The path as the user would write it. Document ids and messages use it."""
+    """The path as the user would write it, less any secret. Document ids and messages use it."""
     path: str
     filesystem: Any = None
     is_named: bool = True
     """False for a file that a folder or a glob led to."""
+    url: str | None = field(default=None, repr=False)
+
+    @property
+    def location(self) -> str:
+        """What leads `find_files` to this file again. It may hold a password."""
+        return self.url or self.name
+
+    @property
+    def key(self) -> str:
+        """The same for all the ways of naming one file."""
+        return self.path if isinstance(self.filesystem, LocalFileSystem) else self.location
 
     @property
     def compression(self) -> str | None:
@@ -71,7 +88,8 @@ class TextFile:
             return nullcontext(sys.stdin.buffer)
         if isinstance(self.filesystem, LocalFileSystem) and not self.compression:
             return open(self.path, "rb")  # noqa: PTH123  Python reads lines faster from its own file objects.
-        return cast(BinaryIO, self.filesystem.open(self.path, "rb", compression=self.compression))
+        as_stream = {"block_size": 0} if is_on_web(self.path) else {}  # Not every server can send a part of a file.
+        return cast(BinaryIO, self.filesystem.open(self.path, "rb", compression=self.compression, **as_stream))
 
     @contextmanager
     def open_text(self, encoding: str, newline: str | None = None) -> Iterator[TextIO]:
@@ -84,7 +102,7 @@ class TextFile:
         if isinstance(self.filesystem, LocalFileSystem):
             return _stamp_of(os.stat(self.path))  # noqa: PTH116  Far quicker.
         facts = self.filesystem.info(self.path)
-        mark = next((facts[field] for field in _VERSION_FIELDS if facts.get(field)), None)
+        mark = next((facts[fact] for fact in _VERSION_FIELDS if facts.get(fact)), None)
         return Stamp(facts.get("size"), f"{facts.get('size')} {mark}" if mark else None)
 
     def fresh_stamp(self) -> Stamp:
@@ -132,8 +150,15 @@ def find_files(locations: Iterable[str], takes: Callable[[TextFile], bool] = has
     found: dict[str, TextFile] = {}
     for location in locations:
         for file in _files_at(location, takes):
-            found.setdefault(file.path, file)
-    return list(found.values())
+            found.setdefault(file.key, file)
+    uses: Counter[str] = Counter()
+
+    def told_apart(file: TextFile) -> TextFile:
+        """Two URLs may differ only in what their names leave out."""
+        uses[file.name] += 1
+        return replace(file, name=f"{file.name}~{uses[file.name]}") if uses[file.name] > 1 else file
+
+    return [told_apart(file) if file.url else file for file in found.values()]
 
 
 def check_not_among(output: Path, locations: Iterable[str], takes: Callable[[TextFile], bool] = has_text_name) -> None:
@@ -148,31 +173,34 @@ def check_not_among(output: Path, locations: Iterable[str], takes: Callable[[Tex
 def _files_at(location: str, takes: Callable[[TextFile], bool]) -> list[TextFile]:
     if location == STANDARD_INPUT:
         return [TextFile("stdin", location)]
+    shown = without_secrets(location)
     try:
         filesystem, root = fsspec.url_to_fs(location) if "://" in location else _local(location)
-    except (ImportError, ValueError) as error:
-        raise InputError(f"{location}: {error}") from None
+    except (ImportError, ValueError, OSError, BadZipFile) as error:
+        raise InputError(f"{shown}: {without_secrets(str(error))}") from None
 
     is_absolute, from_here = Path(location).is_absolute(), cache(os.path.relpath)
 
     def file_at(path: str) -> TextFile:
         if "://" in location:
-            return TextFile(filesystem.unstrip_protocol(path), path, filesystem, path == root)
+            url = url_of(path, filesystem, location)
+            return TextFile(without_secrets(url), path, filesystem, path == root, url)
         folder, _, name = path.rpartition("/")
         name = path if is_absolute else f"{from_here(folder or '/')}/{name}".removeprefix("./")
         return TextFile(name, path, filesystem, path == root)
 
+    is_glob = has_magic(without_secrets(root))
     if filesystem.exists(root):
         matches = [root]
-    elif not (matches := sorted(filesystem.glob(root)) if has_magic(root) else []):
+    elif not (matches := sorted(filesystem.glob(root)) if is_glob else []):
         if location.count(" ") > 2 and "/" not in location[:40]:
             raise InputError(f'"{location:.40}": no such file. In Python, text itself goes in a list: [text].')
-        raise InputError(f"{location:.300}: {'no file matches' if has_magic(root) else 'no such file or folder'}.")
+        raise InputError(f"{shown:.300}: {'no file matches' if is_glob else 'no such file or folder'}.")
 
     files: list[TextFile] = []
     skipped: list[str] = []
     for match in matches:
-        if filesystem.isdir(match):
+        if match.endswith("/") if is_on_web(match) else filesystem.isdir(match):
             for path, is_usable in _walk(filesystem, match):
                 file = file_at(path)
                 if is_usable and takes(file):
@@ -182,10 +210,10 @@ def _files_at(location: str, takes: Callable[[TextFile], bool]) -> list[TextFile
         elif match != root and (is_hidden(match) or file_at(match).suffix in NOT_TEXT):
             skipped.append(file_at(match).name)
         else:
-            check_ending(file_at(match).suffix, location)
+            check_ending(file_at(match).suffix, shown)
             files.append(file_at(match))
     if not files:
-        raise InputError(f"{location}: holds no text files, such as .txt, .jsonl, .csv or .conll.")
+        raise InputError(f"{shown}: holds no text files, such as .txt, .jsonl, .csv or .conll.")
     if skipped:
         warn(f"Skipped {counted(len(skipped), 'item')} as hidden or not text: {some_of(skipped, 5)}.")
     return files
@@ -232,6 +260,7 @@ def _last_name(path: str) -> str:
 
 def _endings(path: str) -> tuple[str, str | None]:
     """The suffix that tells the format, and the compression."""
+    path = path.partition("?")[0] if is_on_web(path) else path
     return _parse_endings(path.rpartition("/")[2].lstrip(".").partition(".")[2])
 
 

@@ -1,6 +1,5 @@
 """Passages from a file of plain text, JSON, a table, tokens or PubMed articles."""
 
-import io
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,9 +9,9 @@ from functools import partial
 from typing import TextIO
 
 from fstpattern.errors import InputError, some_of, warn
-from fstpattern.storage.decoding import BinaryFile, check_plain_text, decoded_bytes
+from fstpattern.storage.decoding import BinaryFile, check_plain_text, decoded_bytes, first_lines, whole_lines
 from fstpattern.storage.tables import read_table
-from fstpattern.text.column_layout import DOCUMENT_START, HEAD_CHARACTERS, Layout, shows_tagged_tokens
+from fstpattern.text.column_layout import DOCUMENT_START, Layout, shows_tagged_tokens
 from fstpattern.text.documents import PASSAGE_CHARACTERS, DocumentId, Passage, text_passages, token_passages
 from fstpattern.text.files import TextFile
 from fstpattern.text.json_objects import JSON_START, json_objects
@@ -65,16 +64,16 @@ def _read(text: TextIO, file: TextFile, options: ReadOptions) -> Iterable[Passag
     check_plain_text(head[0], file.name)
     format = file.format
     if not format or (format == "text" and head[0].isspace()):
-        head = io.StringIO(head[0] + text.read(HEAD_CHARACTERS) + text.readline(PASSAGE_CHARACTERS), "").readlines()
+        head = first_lines(text, head[0])
     if format in (None, "text") and MEDLINE_START.match("".join(head[:_START_LINES])):
         format = "medline"  # PubMed saves it as .txt.
     format = format or _format_of(head, file.name, options)
     if format in ("text", "xml"):
         rest: Iterator[str] = iter(partial(text.readline, PASSAGE_CHARACTERS), "")
     else:
-        rest = text
+        rest = whole_lines(text, file.name)
         if head and not head[-1].endswith(("\n", "\r")):
-            head[-1] += text.readline()
+            head[-1] += next(rest, "")
     return _READERS[format](itertools.chain(head, rest), file.name, options) if any(head) else ()
 
 
