@@ -3,24 +3,22 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
+from er.kernels import Array as Array
+from er.kernels import Function, compiled
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, cache the result on disk, and release the GIL so that threads share the work.
+    """Callers allocate every array. That lets numba skip reference counting, which slows the hot loops.
 
-    Callers allocate every array. That lets numba skip reference counting, which slows the hot loops.
     An unsigned index, as in `array[np.uint64(i)]`, spares the hottest loops the check for a negative one.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))  # type: ignore[call-overload]
+    return compiled(function, _nrt=False)
 
 
 def inlined(function: Function) -> Function:

@@ -27,8 +27,12 @@ def propagate(scores: Scores, signatures: Signatures) -> Beliefs:
     left to the solver.
     """
     odds = np.exp(np.minimum(scores.gains, _MOST_GAIN))
-    entities, by_signature = _propagate(*scores.pairs, scores.entities, odds, *signatures[1:4])
-    pairs, _, count = odds.shape
+    entities = np.exp(scores.entities - scores.entities.max(axis=1, keepdims=True))
+    entities /= entities.sum(axis=1, keepdims=True)
+    (pairs, _, count), by_signature = odds.shape, np.empty(odds.shape)
+    messages, moved = np.ones((pairs, 2, entities.shape[1])), np.zeros((_MOST_SWEEPS + 1, len(entities)), np.bool_)
+    moved[0] = True
+    _propagate(*scores.pairs, odds, *signatures[1:4], entities, by_signature, messages, moved)
     relations = by_signature.reshape(2 * pairs, count) @ np.eye(len(signatures.limits) + 1)[signatures.relation]
     relations[:, -1] = 1 - relations.sum(axis=1)
     return Beliefs(entities, relations.reshape(pairs, 2, relations.shape[1]))
@@ -36,20 +40,16 @@ def propagate(scores: Scores, signatures: Signatures) -> Beliefs:
 
 @kernel
 def _propagate(
-    left: Array, right: Array, entities: Array, odds: Array, head: Array, tail: Array, mirror: Array
-) -> tuple[Array, Array]:
-    width = entities.shape[1]
-    beliefs, marginals = np.empty(entities.shape), np.empty(odds.shape)
-    for entity, row in enumerate(entities):
-        beliefs[entity] = np.exp(row - row.max())
-        beliefs[entity] /= beliefs[entity].sum()
-    messages, factor, cavity = np.ones((len(left), 2, width)), np.empty((3, width, width)), np.empty((2, width))
-    is_moving = np.ones(len(entities), np.bool_)
-    for _ in range(_MOST_SWEEPS):
-        was_moving, is_moving = is_moving, np.zeros(len(entities), np.bool_)
+    left: Array, right: Array, odds: Array, head: Array, tail: Array, mirror: Array,
+    beliefs: Array, marginals: Array, messages: Array, moved: Array,
+) -> None:  # fmt: skip
+    """`moved` tells, for each sweep, which entities' beliefs it changed."""
+    width = beliefs.shape[1]
+    factor, cavity = np.empty((3, width, width)), np.empty((2, width))
+    for sweep in range(1, _MOST_SWEEPS + 1):
         for pair in range(len(left)):
             ends = left[pair], right[pair]
-            if not (was_moving[ends[0]] or was_moving[ends[1]]):
+            if not (moved[sweep - 1, ends[0]] or moved[sweep - 1, ends[1]]):
                 continue
             _fill_factor(factor, odds, pair, head, tail, mirror)
             for side in range(2):
@@ -67,7 +67,7 @@ def _propagate(
                 scale = 0.0
                 for a in range(width):
                     belief = cavity[side, a] * messages[pair, side, a] / total
-                    is_moving[ends[side]] |= abs(belief - beliefs[ends[side], a]) > _CONVERGED
+                    moved[sweep, ends[side]] |= abs(belief - beliefs[ends[side], a]) > _CONVERGED
                     beliefs[ends[side], a] = belief
                     scale += messages[pair, side, a]
                 for a in range(width):
@@ -78,7 +78,6 @@ def _propagate(
                 backward = odds[pair, 0, mirror[k]] if mirror[k] >= 0 else factor[0, b, a]
                 marginals[pair, 0, k] = cavity[0, a] * cavity[1, b] * odds[pair, 0, k] * forward / total
                 marginals[pair, 1, k] = cavity[0, b] * cavity[1, a] * odds[pair, 1, k] * backward / total
-    return beliefs, marginals
 
 
 @kernel

@@ -79,8 +79,10 @@ def pair_offsets(sizes: Array) -> Array:
 
 @kernel
 def _pairs_within(sizes: Array, reach: int) -> tuple[Array, Array]:
-    beyond = np.maximum(sizes - reach, 0)
-    total = (sizes * (sizes - 1) // 2 - beyond * (beyond - 1) // 2).sum()
+    total = 0
+    for size in sizes:
+        beyond = max(size - reach, 0)
+        total += size * (size - 1) // 2 - beyond * (beyond - 1) // 2
     left, right = np.empty(total, np.int64), np.empty(total, np.int64)
     pair = first = 0
     for size in sizes:

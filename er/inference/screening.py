@@ -27,22 +27,27 @@ def screen(scores: Scores, signatures: Signatures, is_named: Array) -> Screened:
     Where each entity and pair of a component can have its own best label, that is the optimum. The others are
     disputed. So are the entities that users' constraints name, which make one component.
     """
-    found = _screen(*scores.pairs, scores.entities, scores.gains, is_named, *signatures)
-    return Screened(Labels(*found[:2]), *found[2:])
+    pairs, entities = scores.pairs, scores.entities
+    relation, head, tail, mirror, limits = signatures
+    labels = Labels(entities.argmax(axis=1), np.empty((len(pairs.left), 2), np.int64))
+    gains = _positive_gains(scores.gains, mirror)
+    _drop_dominated(*pairs, entities, labels.types, gains, is_named, head, tail, entities.copy())
+    parents, in_conflict = np.arange(len(entities)), is_named.copy()
+    uses = np.zeros((len(entities), len(limits), 2), np.int64)
+    _choose(*pairs, gains, *labels, uses, parents, in_conflict, relation, head, tail, mirror, limits)
+    components = np.empty(len(entities), np.int64)
+    return Screened(labels, gains, components, _mark_disputed(parents, in_conflict, is_named, components))
 
 
 @kernel
-def _screen(
-    left: Array, right: Array, entities: Array, given: Array, is_named: Array,
+def _choose(
+    left: Array, right: Array, gains: Array, types: Array, relations: Array,
+    uses: Array, parents: Array, in_conflict: Array,
     relation: Array, head: Array, tail: Array, mirror: Array, limits: Array,
-) -> tuple[Array, Array, Array, Array, bool]:  # fmt: skip
-    types = np.array([row.argmax() for row in entities], np.int64)
-    gains = _positive_gains(given, mirror)
-    _drop_dominated(left, right, entities, types, gains, is_named, head, tail)
-    relations = np.full((len(left), 2), UNRELATED)
-    uses = np.zeros((len(entities), len(limits), 2), np.int64)
-    parents, in_conflict = np.arange(len(entities)), is_named.copy()
+) -> None:  # fmt: skip
+    """Give each pair its best relations, join their entities in `parents`, and mark those that break the schema."""
     for pair in range(len(left)):
+        relations[pair, 0] = relations[pair, 1] = UNRELATED
         for direction in range(2):
             one, other = (right[pair], left[pair]) if direction else (left[pair], right[pair])
             best, most = 0, 0.0
@@ -60,16 +65,16 @@ def _screen(
                     uses[entity, relation[best], side] += 1
                     fits &= uses[entity, relation[best], side] <= limits[relation[best], side]
             in_conflict[one] |= not fits
-    return types, relations, gains, _disputed_components(parents, in_conflict, is_named), bool(in_conflict.any())
 
 
 @kernel
 def _positive_gains(given: Array, mirror: Array) -> Array:
-    gains = np.zeros(given.shape)
+    gains = np.empty(given.shape)
     for pair in range(len(given)):
         for signature, turned in enumerate(mirror):
             if turned >= 0:
                 gains[pair, 0, signature] = max(given[pair, 0, signature] + given[pair, 1, turned], 0.0)
+                gains[pair, 1, signature] = 0
             else:
                 gains[pair, 0, signature] = max(given[pair, 0, signature], 0.0)
                 gains[pair, 1, signature] = max(given[pair, 1, signature], 0.0)
@@ -78,31 +83,37 @@ def _positive_gains(given: Array, mirror: Array) -> Array:
 
 @kernel
 def _drop_dominated(
-    left: Array, right: Array, entities: Array, types: Array, gains: Array, is_named: Array, head: Array, tail: Array
-) -> None:
+    left: Array, right: Array, entities: Array, types: Array, gains: Array, is_named: Array, head: Array, tail: Array,
+    at_best: Array,
+) -> None:  # fmt: skip
     """An entity never takes a type that costs more than all the relations that it would allow could gain."""
-    pairs, directions, signatures = np.nonzero(gains)
-    heads = np.where(directions == 0, left[pairs], right[pairs])
-    tails = left[pairs] + right[pairs] - heads
-    at_best = entities.copy()
-    for n in range(len(pairs)):
-        at_best[heads[n], head[signatures[n]]] += gains[pairs[n], directions[n], signatures[n]]
-        at_best[tails[n], tail[signatures[n]]] += gains[pairs[n], directions[n], signatures[n]]
-    for n in range(len(pairs)):
-        for entity, needed in ((heads[n], head[signatures[n]]), (tails[n], tail[signatures[n]])):
-            if at_best[entity, needed] < entities[entity, types[entity]] and not is_named[entity]:
-                gains[pairs[n], directions[n], signatures[n]] = 0
+    for is_summed in range(2):
+        for pair in range(len(left)):
+            for direction in range(2):
+                one, other = (right[pair], left[pair]) if direction else (left[pair], right[pair])
+                for k in range(len(head)):
+                    for entity, needed in ((one, head[k]), (other, tail[k])):
+                        if not is_summed:
+                            at_best[entity, needed] += gains[pair, direction, k]
+                        elif at_best[entity, needed] < entities[entity, types[entity]] and not is_named[entity]:
+                            gains[pair, direction, k] = 0
 
 
 @kernel
-def _disputed_components(parents: Array, in_conflict: Array, is_named: Array) -> Array:
-    named = np.flatnonzero(is_named)
-    for entity in named:
-        parents[_root(parents, entity)] = _root(parents, named[0])
-    of_root = np.full(len(parents), SETTLED)
-    for entity in np.flatnonzero(in_conflict):
-        of_root[_root(parents, entity)] = _root(parents, entity)
-    return np.array([of_root[_root(parents, entity)] for entity in range(len(parents))], np.int64)
+def _mark_disputed(parents: Array, in_conflict: Array, is_named: Array, components: Array) -> bool:
+    """Fill in `components`, and tell whether any is disputed."""
+    first_named, is_disputed = -1, False
+    for entity in range(len(parents)):
+        if is_named[entity]:
+            first_named = entity if first_named < 0 else first_named
+            parents[_root(parents, entity)] = _root(parents, first_named)
+    for entity in range(len(parents)):
+        in_conflict[_root(parents, entity)] |= in_conflict[entity]
+        is_disputed |= in_conflict[entity]
+    for entity in range(len(parents)):
+        root = _root(parents, entity)
+        components[entity] = root if in_conflict[root] else SETTLED
+    return is_disputed
 
 
 @kernel

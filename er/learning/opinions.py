@@ -80,7 +80,9 @@ def softmax(scores: Array) -> Array:
 def _softmax(scores: Array) -> Array:
     probabilities = np.empty(scores.shape, scores.dtype)
     for row in range(len(scores)):
-        most, total = scores[row].max(), 0.0
+        most, total = scores[row, 0], 0.0
+        for score in scores[row]:  # `max` of an array would make every process that predicts import scipy.
+            most = max(most, score)
         for label in range(scores.shape[1]):
             probabilities[row, label] = np.exp(scores[row, label] - most)
             total += probabilities[row, label]
