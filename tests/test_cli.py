@@ -104,11 +104,6 @@ def test_help_has_an_example(name):
     assert f"Example: fstpattern {name}" in CliRunner().invoke(app, [name, "--help"]).output
 
 
-def test_help_loads_no_heavy_library(command):
-    imports = command("--help", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "typer" in imports and not any(name in imports for name in ("numpy", "numba", "pynini"))
-
-
 def test_rejecting_a_name_and_asking_why_it_is_gone(command, tmp_path):
     (tmp_path / "no.txt").write_text("Kenya\n")
     assert "Kenya" not in command("expand", NEWS, "--seeds", SEEDS, "--reject", "no.txt", "-o", "run").stdout

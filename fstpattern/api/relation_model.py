@@ -24,7 +24,6 @@ from fstpattern.api.name_lists import Lists
 from fstpattern.api.pair_folder import read_pair_lists
 from fstpattern.api.relation_folder import read_model, write_model
 from fstpattern.api.relation_inputs import Annotated, training_inputs
-from fstpattern.api.relation_seeding import bootstrap_from
 from fstpattern.api.tagging import Tagger
 from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.formats.aligning import entities_in, sentences_of, with_tokens
@@ -95,6 +94,8 @@ class RelationModel(Model):
 
         `tagger` or `lists` find the names, and `map` renames their labels. `top` gives that many pairs for each.
         """
+        from fstpattern.api.relation_seeding import bootstrap_from  # Here, so that predicting need not wait for scipy.
+
         files = [patterns] if isinstance(patterns, str | os.PathLike) else patterns
         finder, options = finder_of(tagger, lists, encoding), ReadOptions(text_field, id_field, encoding)
         model, found = bootstrap_from(

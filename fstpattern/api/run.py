@@ -12,7 +12,9 @@ from fstpattern.api.run_folder import read_run, write_run
 from fstpattern.automata.brackets import Bracketer
 from fstpattern.automata.grammar_files import Grammar
 from fstpattern.automata.scanner import Scanner
+from fstpattern.automata.shapes import SlotFiller
 from fstpattern.errors import UnknownLabel, some_of
+from fstpattern.kernels import no_collecting
 from fstpattern.lists.deciding import with_decisions
 from fstpattern.lists.decisions import Decision, Decisions
 from fstpattern.lists.display import TABLES, run_html
@@ -81,13 +83,14 @@ class Run(Mapping[str, NameList]):
 
     @cached_property
     def extractors(self) -> list[Extractor]:
-        return list(map(_extractor, self.values()))
+        # Classes with equal boundaries share one object, since comparing two would take longer than a short text does.
+        shared = {each.boundaries: each.boundaries for each in self.values()}
+        return [_extractor(each, shared[each.boundaries] or each.shape) for each in self.values()]
 
 
-def _extractor(names: NameList) -> Extractor:
+def _extractor(names: NameList, filler: SlotFiller) -> Extractor:
     # Written patterns run whole, so that they also match in ways that the run's text did not show.
     seen = names.written.paths if names.written else frozenset()
-    filler = names.boundaries or names.shape
     induced = names.extractor_of([pattern for pattern in names.patterns if pattern.path not in seen])
     extractor = Extractor.of(names.label, induced, filler, names.patterns)
     if names.boundaries:
@@ -95,6 +98,7 @@ def _extractor(names: NameList) -> Extractor:
     return extractor.with_written(Scanner(names.written.acceptor, filler), seen) if names.written else extractor
 
 
+@no_collecting()
 def load(folder: StrPath) -> Run:
     """Open a saved run, with its decisions and any edits to its lists, patterns and `.fst` files."""
     lists, grammar, settings, words = read_run(Path(folder))

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 
 from fstpattern.api.indexing import index_in, indexed
 from fstpattern.corpus.corpus import Corpus
@@ -14,7 +15,8 @@ from fstpattern.formats.document import Document
 from fstpattern.formats.label_studio import read_texts
 from fstpattern.formats.reading import format_of, look_at, read_labelled
 from fstpattern.progress import Progress
-from fstpattern.tagger.class_learning import learn_word_classes
+from fstpattern.storage.arrays import map_arrays
+from fstpattern.storage.manifest import RELATION_MODEL, TAGGER, Manifest
 from fstpattern.tagger.splitting import Splitting
 from fstpattern.tagger.streaming import (
     Pieces,
@@ -70,12 +72,26 @@ def each_document(
 def word_classes_of(corpus: Text | None, encoding: str, jobs: int | None, progress: Progress) -> WordClasses | None:
     if corpus is None:
         return None
+    if model := _model_in(corpus):
+        if not (arrays := map_arrays(model, "word-classes")):
+            raise InputError(f"{model.folder}: this model had no corpus. Give text, an index, or a model that had one.")
+        return WordClasses(**arrays)
+    from fstpattern.tagger.class_learning import learn_word_classes  # Here, since it is all that needs scipy.
+
     with corpus_index(corpus, encoding, jobs, progress) as index:
         return learn_word_classes(Corpus(index, jobs, progress))
 
 
 def corpus_index(corpus: Text, encoding: str, jobs: int | None, progress: Progress) -> AbstractContextManager[Index]:
+    if model := _model_in(corpus):
+        raise InputError(f"{model.folder}: this is a model, and a tagger's bootstrap reads the corpus. Give its index.")
     return indexed(corpus, ReadOptions(encoding=encoding), jobs, progress, bare_passages)
+
+
+def _model_in(corpus: Text) -> Manifest | None:
+    folders = list(map(Path, locations_in(corpus)))
+    kinds = [kind for kind in (TAGGER, RELATION_MODEL) if len(folders) == 1 and kind.is_at(folders[0])]
+    return Manifest.read(folders[0], kinds[0]) if kinds else None
 
 
 def bare_passages(text: Text, options: ReadOptions) -> Iterator[Passage]:

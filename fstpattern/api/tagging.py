@@ -1,39 +1,33 @@
-"""A tagger: train it with labels or without, use it on any text, save it and load it."""
+"""A tagger: train it with labels or without, use it on any text, save it and load it.
+
+Training loads on first use, so that tagging need not wait for scipy and CRFsuite.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from fstpattern.api.name_lists import Lists, read_lists
 from fstpattern.api.scoring import Scorecard, score
 from fstpattern.api.tagger_folder import read_tagger, write_tagger
 from fstpattern.api.tagger_inputs import each_document, read_pieces, word_classes_of
-from fstpattern.api.tagger_seeding import bootstrap_from
 from fstpattern.errors import some_of
 from fstpattern.formats.columns import add_column
-from fstpattern.formats.document import Document, Span, Spans
+from fstpattern.formats.document import Document, Spans
 from fstpattern.formats.reading import Labelled, format_of, read_labelled
 from fstpattern.formats.writing import TAKE_SECTIONS, output_format, write_labelled
 from fstpattern.lists.seeds import SeedSource
 from fstpattern.progress import Progress, silent
 from fstpattern.tagger.model import Model
-from fstpattern.tagger.reasons import Reason, reasons_in
+from fstpattern.tagger.reasons import Explained, explain_pieces
 from fstpattern.tagger.streaming import Wanted, tag_pieces
-from fstpattern.tagger.training import train_model
 from fstpattern.text.locations import StrPath, locations_in
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text
 
 _BOLDNESS = (0, 0.5, -0.5, 1, -1, 1.5, 2)
 """What `dev` chooses among. The first of equals wins."""
-
-
-class Explained(NamedTuple):
-    span: Span
-    reasons: Sequence[Reason]
-    """Every feature of its tokens that has a weight, the strongest for it first."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,9 +51,11 @@ class Tagger:
     ) -> "Tagger":
         """Train on labelled data in any format.
 
-        `lists` is a run or any lists of names, and `corpus` is an index or other unlabelled text.
+        `lists` is a run or any lists of names, and `corpus` is unlabelled text, its index or a model that had one.
         `dev` is labelled data on which precision is traded against recall. `column` is the column of tags.
         """
+        from fstpattern.tagger.training import train_model
+
         documents = list(read_labelled(labelled, encoding, column=column))
         held_out = None if dev is None else list(read_labelled(dev, encoding, column=column))
         names = {} if lists is None else read_lists(lists, encoding)
@@ -86,6 +82,8 @@ class Tagger:
 
         Lists grow in `corpus`, and word classes come from it. By default it is `text` itself.
         """
+        from fstpattern.api.tagger_seeding import bootstrap_from
+
         options = ReadOptions(text_field, id_field, encoding)
         return cls(bootstrap_from(text, seeds, lists, corpus, options, jobs, progress))
 
@@ -162,8 +160,5 @@ class Tagger:
 
     def explain(self, document: str | Sequence[str] | Sequence[Sequence[str]]) -> list[Explained]:
         """The spans in one document, each with the weights that speak for and against it."""
-        splitting = self.model.splitting
-        batches = (pieces.as_batch(splitting) for pieces in read_pieces({0: document}, ReadOptions(), splitting))
-        return list(
-            map(Explained, self(document), (each for batch in batches for each in reasons_in(self.model, batch)))
-        )
+        pieces = read_pieces({0: document}, ReadOptions(), self.model.splitting)
+        return [each for some in pieces for each in explain_pieces(self.model, some)]

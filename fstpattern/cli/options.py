@@ -48,7 +48,9 @@ LabelMap = Annotated[
     list[str] | None,
     Option("--map", metavar="LABEL=TYPE", help="The type for a label; LABEL= leaves it out. Repeat it for more."),
 ]
-Corpus = Annotated[str | None, Option(help="An index, or other unlabelled text, to learn word classes from.")]
+Corpus = Annotated[
+    str | None, Option(help="Unlabelled text or its index, to learn word classes from; or a model that has them.")
+]
 Jobs = Annotated[int | None, Option("--jobs", "-j", help="Threads to use.", show_default="all cores")]
 Scheduler = Annotated[
     str | None,

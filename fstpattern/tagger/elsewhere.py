@@ -7,8 +7,7 @@ import numpy as np
 from fstpattern.kernels import Array, kernel
 from fstpattern.tagger.features import Features, Group, jointly
 from fstpattern.tagger.scene import Scene
-from fstpattern.tagger.vectors import unit_rows
-from fstpattern.tagger.word_classes import BYTE_SCALE, WordClasses
+from fstpattern.tagger.word_classes import BYTE_SCALE, WordClasses, unit_rows
 from fstpattern.text.keys import key_table, look_up
 
 _WITHOUT_TOPIC = 500

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from fstpattern.kernels import Array
-from fstpattern.tagger.vectors import unit_rows
+from fstpattern.tagger.word_classes import unit_rows
 
 NO_CLASS = -1
 NEIGHBOURS, REFERENCE = 15, 15_000

@@ -1,17 +1,19 @@
 """Why a span got its class: the features that raise its tags most over their rivals."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from fstpattern.formats.document import Span
 from fstpattern.kernels import Array
 from fstpattern.tagger.batch import Batch
 from fstpattern.tagger.blocks import blocks_of
 from fstpattern.tagger.features import Features
 from fstpattern.tagger.lexis import Lexis
-from fstpattern.tagger.model import Model
+from fstpattern.tagger.model import Found, Model
+from fstpattern.tagger.streaming import Labelled, Pieces, documents_of
 from fstpattern.tagger.tags import OUTSIDE, PARTS, set_tags
 
 
@@ -22,9 +24,21 @@ class Reason(NamedTuple):
     """What the feature adds to the score of the token's tag, less the mean for "outside" and the other classes."""
 
 
-def reasons_in(model: Model, batch: Batch) -> list[list[Reason]]:
-    """For each name that the model finds, every feature that bears on it, the strongest for it first."""
-    found, lexis = model.find(batch), Lexis(batch.words, model.resources)
+class Explained(NamedTuple):
+    span: Span
+    reasons: Sequence[Reason]
+    """Every feature of its tokens that has a weight, the strongest for it first."""
+
+
+def explain_pieces(model: Model, pieces: Pieces) -> Iterator[Explained]:
+    batch = pieces.as_batch(model.splitting)
+    found = model.find(batch)
+    parts = documents_of(pieces, batch, Labelled(found.names, model.labels, found.classes, found.confidences), False)
+    return map(Explained, (span for _, part in parts for span in part.spans), _reasons(model, batch, found))
+
+
+def _reasons(model: Model, batch: Batch, found: Found) -> list[list[Reason]]:
+    lexis = Lexis(batch.words, model.resources)
     tags = np.full(len(batch.tokens), OUTSIDE)
     set_tags(tags, found.names, found.classes)
     weights: dict[int, Counter[str]] = {position: Counter() for position in np.flatnonzero(tags).tolist()}

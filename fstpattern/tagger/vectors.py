@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from fstpattern.kernels import Array
+from fstpattern.tagger.word_classes import unit_rows
 
 NO_CONTEXT = 0
 _SMOOTHING = 0.75
@@ -50,11 +51,6 @@ def cluster(vectors: Array, sample: Array, count: int) -> Array:
         members = sparse.csr_array((np.ones(len(chosen), np.float32), places), (len(centres), len(chosen)))
         centres = unit_rows(members @ chosen)
     return _nearest(vectors, centres).astype(np.int16)
-
-
-def unit_rows(vectors: Array) -> Array:
-    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9
-    return vectors
 
 
 def _count(mentions: sparse.csr_array, contexts: Array, columns: int) -> sparse.csr_array:

@@ -57,3 +57,8 @@ class WordClasses:
     @cached_property
     def _trie(self) -> Trie:
         return Trie(self.names, len(self.keys))
+
+
+def unit_rows(vectors: Array) -> Array:
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9
+    return vectors

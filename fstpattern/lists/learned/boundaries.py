@@ -42,7 +42,7 @@ class Boundaries:
             roles[text.is_numeral] |= self.numerals
         listed = {JOINS: self.joiners, TITLE: self.titles, TRAILER: self.trailers, OPENER: self.openers}
         for role, words in listed.items():
-            ids = text.ids_of(words)
+            ids = text.ids_of(words if len(words) < len(text.words) else words.intersection(text.words))
             roles[ids[ids != MISSING]] |= role
         roles[START_ID] = SENTENCE_START
         return roles
