@@ -28,6 +28,7 @@ from fstpattern.text.documents import Passage
 from fstpattern.text.locations import StrPath, locations_in
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, read_passages
+from fstpattern.text.spacing import warning_if_unspaced
 from fstpattern.text.tokenized import batches, tokenize
 
 _COLUMNS = ("document", "start", "end", "text", "name", "class", "score", "pattern")
@@ -72,7 +73,8 @@ def iter_mentions(
     if index := index_in(text):
         shards = index.stored
     else:
-        shards = batches(read_passages(text, ReadOptions(text_field, id_field, encoding)), SHARD_CHARACTERS)
+        passages = read_passages(text, ReadOptions(text_field, id_field, encoding))
+        shards = batches(warning_if_unspaced(passages), SHARD_CHARACTERS)
     done = 0
     with workers_of(jobs, scheduler) as workers:
         for tokens, mentions in workers.map(search, shards):

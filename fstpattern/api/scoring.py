@@ -13,8 +13,8 @@ from fstpattern.api.schemas import load_schema
 from fstpattern.errors import InputError, some_of, warn
 from fstpattern.formats import columns
 from fstpattern.formats.comparing import on_one_scale
-from fstpattern.formats.layout import Layout
 from fstpattern.formats.reading import Labelled, format_of, layout_of, read_labelled
+from fstpattern.text.column_layout import Layout
 from fstpattern.text.locations import StrPath
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def score(
         truth, guesses = columns.read_gold_and_predicted(gold, encoding, column, predicted_column)
     else:
         raise InputError("Only a column file can hold both gold and predicted labels. Give the predictions too.")
-    rules = None if schema is None else load_schema(schema)
+    rules = None if schema is None else load_schema(schema, encoding)
     wanted, found = ([_comparable(side, rules)] for side in on_one_scale(truth, guesses))
     entities = score_entities(wanted, found)
     _check_labels_meet(entities)

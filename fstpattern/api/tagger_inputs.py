@@ -13,7 +13,7 @@ from fstpattern.errors import InputError
 from fstpattern.formats.columns import read_tokens
 from fstpattern.formats.document import Document
 from fstpattern.formats.label_studio import read_texts
-from fstpattern.formats.reading import format_of, look_at, read_labelled
+from fstpattern.formats.reading import format_of, is_brat, look_at, read_labelled
 from fstpattern.progress import Progress
 from fstpattern.storage.arrays import map_arrays
 from fstpattern.storage.manifest import RELATION_MODEL, TAGGER, Manifest
@@ -39,7 +39,7 @@ def read_pieces(text: Text, options: ReadOptions, splitting: Splitting) -> Itera
     if index := index_in(text):
         return pieces_of_index(index, splitting)
     if locations := locations_in(text):
-        if all(format_of(location, options.encoding) == "brat" for location in locations):
+        if all(is_brat(location) and format_of(location, options.encoding) == "brat" for location in locations):
             return pieces_of_documents(read_labelled(locations, options.encoding))
         return _of_files(find_files(locations), options)
     first, text = _peek(text)
@@ -114,7 +114,7 @@ def _of_files(files: Sequence[TextFile], options: ReadOptions) -> Iterator[Piece
             yield from pieces_of_documents(each for file in group for each in read_texts(file, options.encoding))
         elif format:
             try:
-                yield from pieces_of_documents(read_labelled([file.name for file in group], options.encoding))
+                yield from pieces_of_documents(read_labelled([file.location for file in group], options.encoding))
             except InputError as error:
                 advice = " If this is raw text, give --text-field text." * (format in ("doccano", "prodigy"))
                 raise InputError(f"{error}{advice}") from None

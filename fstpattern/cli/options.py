@@ -32,7 +32,13 @@ IdField = Annotated[
     str | None,
     Option(help="The column or JSON field of a document's id.", show_default="file:line", rich_help_panel=_READING),
 ]
-Encoding = Annotated[str, Option(help="The encoding of the files that you give.", rich_help_panel=_READING)]
+Encoding = Annotated[
+    str,
+    Option(
+        help="The encoding of the files that you give, or of some: cp1252, or seeds.csv=cp1252.",
+        rich_help_panel=_READING,
+    ),
+]
 Column = Annotated[
     int | None,
     Option(

@@ -15,6 +15,7 @@ from fstpattern.lists.request import Request, entities_of
 from fstpattern.lists.results import Name, NameList, SeedReport, share_symbols
 from fstpattern.lists.seeds import Seed
 from fstpattern.lists.variants import mark_variants
+from fstpattern.text.spacing import check_spaced, in_unspaced_script
 from fstpattern.text.words import Phrase, spell
 
 Method = Callable[[Corpus, Request], list[NameList]]
@@ -31,6 +32,8 @@ def expand_classes(
             return {label: [] for label in names}
         return match_seeds(corpus, names, can_be_name, guidance.decisions.verdict)
 
+    if any(in_unspaced_script(seed.name) for own in guidance.seeds.values() for seed in own):
+        check_spaced(corpus.index.stored[0].text())
     seeds = match_seeds(corpus, guidance.seeds, can_be_name)
     accepted, ruled_out = match_judged(guidance.accepted), match_judged(guidance.rejected)
     found = {label: [*seeds[label], *accepted[label]] for label in seeds}

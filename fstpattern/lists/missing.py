@@ -43,7 +43,8 @@ def _message(label: str, missing: Sequence[str], total: int, closest: Mapping[st
         names = some_of((f'"{name}"' for name in missing), _MOST_SHOWN)
         summary = f'Not in the text, {len(missing):,} of the {counted(total, "seed")} for "{label}": {names}.'
     hints = [f'Closest to "{name}": {closest[name]}.' for name in missing if name in closest]
-    return " ".join([summary, *hints[:_MOST_SHOWN]])
+    advice = ["Give each name its own line or row."] * any(name.count(", ") > 1 for name in missing)
+    return " ".join([summary, *hints[:_MOST_SHOWN], *advice])
 
 
 def _closest_spellings(corpus: Corpus, names: Sequence[str]) -> dict[str, str]:
