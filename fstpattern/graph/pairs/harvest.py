@@ -91,10 +91,8 @@ class Harvest:
         def quote_from(number: int) -> list[tuple[Place, Place, Place]]:
             if not len(own := np.flatnonzero(shards == number)):
                 return []
-            shard, head, tail = (
-                corpus.index.shard_text(number),
-                *(self.places[each[own], 1:].T for each in (heads, tails)),
-            )
+            shard = corpus.index.shard_text(number)
+            head, tail = (self.places[each[own], 1:].T for each in (heads, tails))
             first, last = shard.surroundings(np.minimum(head[0], tail[0]), np.maximum(head[1], tail[1]), _TOKENS_QUOTED)
             return list(zip(shard.places(first + 1, last - 1), shard.places(*head), shard.places(*tail), strict=True))
 

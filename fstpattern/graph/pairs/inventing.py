@@ -40,12 +40,9 @@ def invented_sentences(harvest: Harvest, grown: Grown, schema: Schema) -> Iterat
         head, tail = roles[HEAD], roles[TAIL]
         if (entities[head].label, entities[tail].label) in relation.allowed:
             turned = [] if relation.symmetric else [Relation(tail, head, schema.no_relation)]
-            ending = (
-                []
-                if tokens[-1] == "."
-                else random.choice([["."], [",", *_words(ANY_WORD, grown.written, harvest, random)]])
-            )
-            yield Sentence([*tokens, *ending], entities, [Relation(head, tail, relation.name), *turned])
+            if tokens[-1] != ".":
+                tokens += random.choice([["."], [",", *_words(ANY_WORD, grown.written, harvest, random)]])
+            yield Sentence(tokens, entities, [Relation(head, tail, relation.name), *turned])
 
 
 def _paths(written: WrittenAcceptor, random: Random) -> Iterator[list[str]]:

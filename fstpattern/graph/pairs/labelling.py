@@ -73,9 +73,8 @@ def _drawn(harvest: Harvest, grown: Grown, scores: Array, relations: int) -> Arr
     fits = harvest.packed.sizes[homes] <= _MOST_NAMES
     marked = np.flatnonzero(fits & (scores > 0))
     gaps = grown.places.gaps[marked]
-    lots = (
-        random.random(len(marked)) * np.sqrt(np.bincount(gaps))[gaps] / scores[marked]
-    )  # Or one wording has them all.
+    commonness = np.sqrt(np.bincount(gaps))[gaps]  # Or one wording has them all.
+    lots = random.random(len(marked)) * commonness / scores[marked]
     others = random.permutation(np.unique(homes[fits]))
     return np.append(
         homes[marked[np.argsort(lots)[: MARKED_SENTENCES // relations]]], others[: OTHER_SENTENCES // relations]

@@ -56,10 +56,8 @@ class Names:
         longer, shorter = defaultdict(list), defaultdict(list)
         rarest = np.minimum(self._mentions[heads], self._mentions[tails])
         for short, long in self._short_and_long(heads, tails):
-            is_slip = counts[long] < _RARE_SHARE * counts[short] or rarest[long] < min(
-                _FEW_MENTIONS, _RARE_SHARE * rarest[short]
-            )
-            if is_slip:
+            is_rare_name = rarest[long] < min(_FEW_MENTIONS, _RARE_SHARE * rarest[short])
+            if is_rare_name or counts[long] < _RARE_SHARE * counts[short]:
                 shorter[long].append(short)
             else:
                 longer[short].append(long)

@@ -86,10 +86,8 @@ def relation_of(
     request: Request, usual: Sequence[Signature], types: Sequence[str]
 ) -> tuple[RelationType, WrittenAcceptor | None]:
     """Slots without numbers are read in the order that fits the types so far, or else as they stand."""
-    allowed, named = (
-        list(request.given.allowed if request.given else usual),
-        dict(zip(map(label_key, types), types, strict=True)),
-    )
+    allowed = list(request.given.allowed if request.given else usual)
+    named = dict(zip(map(label_key, types), types, strict=True))
     listings, lists = [], dict[str, WordList]()
     for listing, own_lists in request.lines:
         if not _signatures(listing, named, is_numbered=True):
@@ -108,9 +106,8 @@ def relation_of(
         lists |= own_lists
     symbols = symbol_table(symbol for listing in listings for symbol in listing.symbols)
     union = list_arcs(unite([build_fst(listing, symbols) for listing in listings], symbols))
-    return request.given or RelationType(request.name, allowed), WrittenAcceptor.using(
-        union, lists
-    ) if listings else None
+    written = WrittenAcceptor.using(union, lists) if listings else None
+    return request.given or RelationType(request.name, allowed), written
 
 
 def _signatures(listing: Listing, named: Mapping[str, str], is_numbered: bool) -> list[Signature]:

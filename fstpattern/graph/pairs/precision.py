@@ -56,8 +56,6 @@ def judge(names: Array, links: Links, paths: Paths, known: Known) -> Side:
     right_kin, all_kin = np.transpose([answers(paths.family), answers(paths.clan)], (1, 0, 2))
     of_kin = np.where(paths.has_hint, right_kin + DOUBT * singleness, FAMILY_SHARE * right_kin) / (all_kin + DOUBT)
     odds = WRITTEN_ODDS * paths.written
-    prior, doubt = (
-        np.where(odds > 0, singleness * odds / (1 + odds), of_kin.min(axis=0)),
-        np.where(odds > 0, WRITTEN_DOUBT, DOUBT),
-    )
+    prior = np.where(odds > 0, singleness * odds / (1 + odds), of_kin.min(axis=0))
+    doubt = np.where(odds > 0, WRITTEN_DOUBT, DOUBT)
     return Side(((right + prior * doubt) / (total + doubt) / singleness).clip(0, 1), singleness)

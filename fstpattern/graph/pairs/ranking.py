@@ -51,6 +51,7 @@ def rank(places: Places, matched: Matched, given: Given) -> Ranked:
     hinted = len(hinted_seeds) / max(given.is_seed.sum(), 1)
     by_hint = np.where(paths.has_hint, 1 if hinted else UNPROVEN_HINT, 1 - (1 - WITHOUT_HINT) * hinted)
     by_form = paths.plainness * by_hint
+    typical_power = np.where(paths.has_hint, TYPICAL_POWER_WITH_HINT, TYPICAL_POWER)
     support, scores = _Support(*np.zeros((5, len(places.ends)))), np.zeros(len(places.ends))
     for _ in range(SWEEPS):
         known = _known(places, links, given, support, scores)
@@ -58,9 +59,7 @@ def rank(places: Places, matched: Matched, given: Given) -> Ranked:
         singleness = [max(side.singleness, is_single) for side, is_single in zip(sides, given.is_single, strict=True)]
         powers = PRECISION_POWER * (np.array(singleness) / max(singleness)) ** 2
         precise = sides[0].precisions ** powers[0] * sides[1].precisions ** powers[1]
-        typical = typicality(links, paths, known, places.sizes) ** np.where(
-            paths.has_hint, TYPICAL_POWER_WITH_HINT, TYPICAL_POWER
-        )
+        typical = typicality(links, paths, known, places.sizes) ** typical_power
         of_paths = CERTAIN * precise * np.where(paths.written > 0, 1, typical * by_form)
         of_places, best_paths = _best_matches(matched, of_paths, len(places.pairs))
         support = _Support.of(places, of_places)
@@ -86,9 +85,8 @@ class _Support(NamedTuple):
         pairs, gaps, scores = (column[found[firsts]] for column in (places.pairs, places.gaps, scores))
         ranks = ranks_in(pairs)
         votes = np.bincount(pairs, scores * np.sqrt(np.bincount(wordings)), count)
-        combined = (
-            -np.expm1(np.bincount(pairs, np.log1p(-scores * DAMPING**ranks), count)) * votes / (votes + HALF_VOTES)
-        )
+        any_holds = -np.expm1(np.bincount(pairs, np.log1p(-scores * DAMPING**ranks), count))
+        combined = any_holds * votes / (votes + HALF_VOTES)
         best, best_gap, second = (
             np.bincount(pairs, column * (ranks == rank), count)
             for column, rank in ((scores, 0), (gaps, 0), (scores, 1))

@@ -88,19 +88,12 @@ def numbered_together(lists: Sequence[PairList]) -> PairLists:
 
 
 def _pairs(own: PairList) -> Table:
-    rows = (
-        (
-            p.first,
-            p.second,
-            p.score,
-            " ".join(p.evidence[0].text.split()),
-            p.evidence[0].document,
-            p.count,
-            next(iter(p.patterns)),
-        )
-        for p in own.pairs
-    )
-    return Table(("first", "second", "score", "evidence", "document", "count", "best_pattern"), rows)
+    def row(pair: Pair) -> tuple[object, ...]:
+        best = pair.evidence[0]
+        sentence = " ".join(best.text.split())
+        return pair.first, pair.second, pair.score, sentence, best.document, pair.count, next(iter(pair.patterns))
+
+    return Table(("first", "second", "score", "evidence", "document", "count", "best_pattern"), map(row, own.pairs))
 
 
 def _seeds(own: PairList) -> Table:

@@ -55,11 +55,9 @@ class Places:
         """For each place, a number that is the same for the same view and the same words between."""
 
         as_found, firsts = numbered(names.of_mention[self.heads], names.of_mention[self.tails])
-        heads, tails, counts = (
-            names.of_mention[self.heads[firsts]],
-            names.of_mention[self.tails[firsts]],
-            np.bincount(as_found),
-        )
+        heads = names.of_mention[self.heads[firsts]]
+        tails = names.of_mention[self.tails[firsts]]
+        counts = np.bincount(as_found)
         self._table, self._usual = key_table(joint_keys(heads, tails)), names.usual_forms(heads, tails, counts)
         self.pairs = self._usual[as_found]
         """The pair at each place."""

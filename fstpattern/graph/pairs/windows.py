@@ -63,10 +63,8 @@ class Windows:
         text, bounds = self.text, self.text.sentence_starts
         kept = np.unique(bounds.searchsorted(np.flatnonzero(text.is_among(words)[text.tokens])) - 1)
         starts, ends = bounds[kept], bounds[kept + 1]
-        shifts, text = (
-            starts - offsets(ends - starts)[:-1],
-            replace(text, tokens=text.tokens[positions_in(starts, ends)]),
-        )
+        shifts = starts - offsets(ends - starts)[:-1]
+        text = replace(text, tokens=text.tokens[positions_in(starts, ends)])
         columns = self.lefts[kept], self.rights[kept], self.firsts[kept] - shifts, self.seconds[kept] - shifts
         return kept, Windows(text, *columns, self.runs_on[kept])
 
@@ -108,9 +106,8 @@ class Masked:
         )
         self._places = kept_before[starts] + 2 * harvest.sentence + 1
         goes_on = np.array([word[:1].isupper() or word in _POSSESSIVES for word in packed.words])
-        self._runs_on = goes_on[packed.tokens.take(ends, mode="clip")] & (
-            packed.ends < packed.lengths[harvest.sentence]
-        )
+        is_followed = packed.ends < packed.lengths[harvest.sentence]
+        self._runs_on = is_followed & goes_on[packed.tokens.take(ends, mode="clip")]
         left, right = Pairs.within(packed.sizes, REACH)
         is_near = self._places[right] - self._places[left] <= MOST_BETWEEN + 1
         self.pairs = Pairs(left[is_near], right[is_near])
@@ -137,12 +134,10 @@ class Masked:
         starts, ends = np.maximum(first - MOST_BESIDE - 2, opening), np.minimum(second + MOST_BESIDE + 3, closing)
         tokens, bounds = self._tokens[positions_in(starts, ends)], offsets(ends - starts)
         firsts, seconds = bounds[:-1] + first - starts, bounds[:-1] + second - starts
-        tokens[bounds[:-1]], tokens[bounds[1:] - 1], tokens[firsts], tokens[seconds] = (
-            START_ID,
-            END_ID,
-            _SLOT_ID,
-            _SECOND_ID,
-        )
+        tokens[bounds[:-1]] = START_ID
+        tokens[bounds[1:] - 1] = END_ID
+        tokens[firsts] = _SLOT_ID
+        tokens[seconds] = _SECOND_ID
         tokens[bounds[:-1][starts > opening] + 1] = tokens[bounds[1:][ends < closing] - 2] = _CUT_ID
         nowhere = np.zeros(0, np.int64)
         text = Tokenized(tokens, nowhere, nowhere, nowhere, (), nowhere, nowhere, self.words)
