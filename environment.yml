@@ -4,16 +4,10 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # The compiled packages. pip adds the others, and checks every version against setup.cfg.
   - python>=3.11
-  - matplotlib-base
-  - numba
-  - pygraphviz>=2.0
   - pynini>=2.1.7
-  - pyscipopt
-  - python-crfsuite
-  - rapidfuzz
-  - scipy
+  - python-crfsuite>=0.9.12  # PyPI has none for Intel Macs.
   - pip
   - pip:
+      - --prefer-binary
       - .[demo]
