@@ -4,19 +4,26 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from operator import attrgetter
-from typing import Any
+from typing import Any, get_type_hints
 
-from fstpattern.automata.arcs import Arc, Listing
+from fstpattern.automata.arcs import Arc, Listing, has_sound_weights, slot_counts
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.grammar_files import Grammar
+from fstpattern.automata.symbols import is_symbol
 from fstpattern.automata.word_lists import WordList
 from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.graph.pairs.results import Pair
 from fstpattern.lists.learned.boundaries import Boundaries
-from fstpattern.lists.results import Example, Grounds, Name, NameList, Pattern, SeedReport, Written
+from fstpattern.lists.results import Example, Name, NameList, Pattern, SeedReport, Written
+from fstpattern.storage.records import require, typed
+from fstpattern.text.words import Phrase
 
 _FIELDS = {kind: attrgetter(*kind.__match_args__) for kind in (Name, Example, Pattern, SeedReport, Pair)}
 _WORD_SETS = ("joiners", "titles", "trailers", "openers")
+_PLAIN = {
+    field: get_type_hints(NameList)[field]
+    for field in ("names", "seeds", "deleted", "passed_over", "rejected", "accepted", "decided", "ids")
+}
 
 
 def fields_of(record: Name | Example | Pattern | SeedReport | Pair) -> tuple[Any, ...]:
@@ -50,28 +57,20 @@ def unpack_class(
     learned: Mapping[str, Any], label: str, shape: str, grammar: Grammar, word_lists: Mapping[str, WordList]
 ) -> NameList:
     """The class as it was saved, but without its patterns, which only the user's table holds."""
-    names = NameList(
-        label,
-        [_unpack_name(*row) for row in learned["names"]],
-        [],
-        [replace(SeedReport(*row), evidence=row[-1] and _unpack_name(*row[-1])) for row in learned["seeds"]],
-        unpack_automata(label, learned["automata"]),
-        grammar.shapes[shape],
-        deleted=frozenset(learned["deleted"]),
-        passed_over={name: (score, doubt) for name, (score, doubt) in learned.get("passed_over", {}).items()},
-        rejected=frozenset(learned.get("rejected", ())),
-        accepted=frozenset(learned.get("accepted", ())),
-        decided=learned.get("decided", {}),
-        ids=learned.get("ids", {}),
-    )
+    plain = {field: typed(kind, learned[field]) for field, kind in _PLAIN.items() if field in learned}
+    automata = unpack_automata(label, learned["automata"])
+    names = NameList(label, patterns=[], induced=automata, shape=grammar.shapes[shape], **plain)
+    listings = [automaton.pruned for automaton in automata.values()]
     if "written" in learned:
         packed, paths = learned["written"]
-        acceptor = WrittenAcceptor.using(_unpack(*packed), word_lists)
-        names = replace(names, written=Written(acceptor, frozenset(map(tuple, paths))))
+        listings.append(_unpack(packed))
+        acceptor = WrittenAcceptor.using(listings[-1], word_lists)
+        names = replace(names, written=Written(acceptor, typed(frozenset[Phrase], paths)))
+    require(*(slot_counts(listing) <= {1} for listing in listings))
     if fields := learned.get("boundaries"):
-        words = {field: frozenset(fields[field]) for field in _WORD_SETS}
-        shapes = tuple(grammar.shapes[name] for name in fields["shapes"])
-        names = replace(names, boundaries=Boundaries(**fields | words | {"shapes": shapes}))
+        boundaries = typed(Boundaries, fields | {"shapes": [grammar.shapes[name] for name in fields["shapes"]]})
+        require(boundaries.shapes, boundaries.numerals in range(256), boundaries.longest in range(2**31))
+        names = replace(names, boundaries=boundaries)
     return names
 
 
@@ -80,20 +79,9 @@ def pack_automata(automata: Mapping[str, Automaton]) -> dict[str, Any]:
 
 
 def unpack_automata(label: str, packed: Mapping[str, Any]) -> dict[str, Automaton]:
-    return {key: Automaton(label, key, _unpack(*both[0]), _unpack(*both[-1])) for key, both in packed.items()}
-
-
-def _unpack_name(
-    name: str,
-    score: float,
-    count: int,
-    patterns: dict[str, int],
-    examples: Any,
-    variant_of: str = "",
-    grounds: Any = None,
-) -> Name:
-    quoted = [Example(*example) for example in examples]
-    return Name(name, score, count, patterns, quoted, variant_of, grounds and Grounds(*grounds))
+    require(*map(str.encode, packed))
+    listings = {trigger: list(map(_unpack, both)) for trigger, both in packed.items()}
+    return {trigger: Automaton(label, trigger, both[0], both[-1]) for trigger, both in listings.items()}
 
 
 def _pack_both(pruned: Listing, unpruned: Listing | None) -> list[Any]:
@@ -106,9 +94,15 @@ def _pack(listing: Listing) -> list[Any]:
     return [start, packed, [None if weight == math.inf else weight for weight in final_weights]]
 
 
-def _unpack(start: int, arcs: list[Any], final_weights: list[float | None]) -> Listing:
-    return Listing(
+def _unpack(packed: Any) -> Listing:
+    """OpenFst does not check that a state exists."""
+    start, arcs, final_weights = typed(tuple[int, list[tuple[int, int, str, float]], list[float | None]], packed)
+    listing = Listing(
         start,
         [Arc(source, target, word, word, weight) for source, target, word, weight in arcs],
         [math.inf if weight is None else weight for weight in final_weights],
     )
+    states = {start, *(state for arc in arcs for state in arc[:2])}
+    require(min(states) >= 0, max(states) < len(final_weights), has_sound_weights(listing))
+    require(*map(is_symbol, listing.symbols))
+    return listing

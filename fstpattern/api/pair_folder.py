@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +9,17 @@ from er.frames import stacked
 from er.schema import Schema
 from fstpattern.api.packing import fields_of, pack_automata, unpack_automata
 from fstpattern.automata.export import write_fst
-from fstpattern.formats.document import Relation, Span
 from fstpattern.graph.pairs.results import TABLES, Pair, PairList, PairLists, numbered_together
 from fstpattern.graph.results import Edge, Evidence, Node
 from fstpattern.lists.results import Pattern
 from fstpattern.report.graph_page import write_graph_page
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import Manifest
+from fstpattern.storage.records import require
 from fstpattern.storage.tables import save_table
 
 _LEARNED = "learned/pairs.json"
+_Packed = tuple[str, list[Pair], list[Pattern], list[Pair], Any]
 
 
 def write_pair_lists(folder: Path, lists: PairLists, schema: Schema) -> None:
@@ -39,37 +39,21 @@ def write_pair_lists(folder: Path, lists: PairLists, schema: Schema) -> None:
 
 def read_pair_lists(manifest: Manifest) -> PairLists:
     """A model that was trained on labels has none."""
-    stored = json.loads(manifest.verified(_LEARNED).read_bytes()) if _LEARNED in manifest.checksums else []
-    return numbered_together(
-        [
-            PairList(
-                label,
-                _pairs(pairs),
-                [Pattern(*row) for row in patterns],
-                _pairs(seeds),
-                unpack_automata(label, automata),
-            )
+    with manifest.reading():
+        stored = manifest.read_json(_LEARNED, list[_Packed]) if _LEARNED in manifest.checksums else []
+        lists = [
+            PairList(label, pairs, patterns, seeds, unpack_automata(label, automata))
             for label, pairs, patterns, seeds, automata in stored
         ]
-    )
+        for own in lists:
+            require(own.label.encode(), *(pair.evidence and pair.patterns for pair in own.pairs))
+            require(*(_is_whole(each) for pair in (*own.pairs, *own.seeds) for each in pair.evidence))
+        return numbered_together(lists)
 
 
-def _pairs(rows: Sequence[Any]) -> list[Pair]:
-    return [
-        Pair(first, second, score, count, patterns, [_evidence(*each) for each in evidence], problem)
-        for first, second, score, count, patterns, evidence, problem in rows
-    ]
-
-
-def _evidence(document: str | int, start: int, text: str, spans: Any, relations: Any, relation: Any) -> Evidence:
-    return Evidence(
-        document,
-        start,
-        text,
-        [Span(*each) for each in spans],
-        [Relation(*each) for each in relations],
-        Relation(*relation),
-    )
+def _is_whole(evidence: Evidence) -> bool:
+    spans = range(len(evidence.spans))
+    return all(each.head in spans and each.tail in spans for each in (evidence.relation, *evidence.relations))
 
 
 def _as_graph(lists: PairLists) -> tuple[list[Node], list[Edge]]:

@@ -5,8 +5,9 @@ from pathlib import Path
 from fstpattern.api.opening import Bare, Patterns, open_patterns
 from fstpattern.api.run import Run
 from fstpattern.automata.automaton import Automaton
-from fstpattern.automata.drawing import DEFAULT_MAX_ARCS, FORMATS, MOST_ARCS, render, to_dot
+from fstpattern.automata.drawing import FORMATS, render, to_dot
 from fstpattern.automata.pattern_files import PatternFile
+from fstpattern.automata.sizes import DEFAULT_MAX_ARCS, MOST_DRAWN_ARCS
 from fstpattern.errors import InputError, some_of
 from fstpattern.graph.pairs.results import PairLists
 from fstpattern.lists.settings import check_range
@@ -22,6 +23,7 @@ def draw(
     trigger: str | None = None,
     show_pruned: bool = False,
     max_arcs: int = DEFAULT_MAX_ARCS,
+    encoding: str = "utf-8",
 ) -> str:
     """Draw an automaton to an `.svg`, `.png`, `.pdf` or `.dot` file, and return the picture's title.
 
@@ -31,8 +33,8 @@ def draw(
     path = Path(output)
     if (format := path.suffix.lower()[1:]) not in FORMATS:
         raise InputError(f"{path}: the name must end in one of {some_of(f'.{known}' for known in FORMATS)}.")
-    check_range("max_arcs", max_arcs, 1, MOST_ARCS)
-    opened = open_patterns(source)
+    check_range("max_arcs", max_arcs, 1, MOST_DRAWN_ARCS)
+    opened = open_patterns(source, encoding)
     if isinstance(opened, Run | PairLists):
         opened = Bare.of(_choose(opened, label, trigger))
     elif isinstance(opened, PatternFile):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from fstpattern.automata.export import write_fst
 from fstpattern.automata.fst_files import checked_patterns, read_fst
 from fstpattern.automata.grammar_files import Grammar, parse_grammar
 from fstpattern.automata.symbols import EPSILON, SLOT, typed_symbol
-from fstpattern.automata.word_lists import WordList
+from fstpattern.automata.word_lists import MAX_ENTRY_TOKENS, WordList
 from fstpattern.errors import InputError
 from fstpattern.lists.deciding import with_decisions
 from fstpattern.lists.decisions import Decisions
@@ -21,16 +21,33 @@ from fstpattern.lists.results import Name, NameList, Pattern, SeedReport, share_
 from fstpattern.report.run_page import write_run_page
 from fstpattern.storage.atomic import new_file, new_folder
 from fstpattern.storage.filenames import file_stems
-from fstpattern.storage.manifest import RUN, Manifest, checksum_of_file, checksums_below
+from fstpattern.storage.manifest import RUN, Manifest, checksum_of_file
+from fstpattern.storage.records import require, typed
 from fstpattern.storage.tables import read_own_table, save_table
 from fstpattern.text.word_filter import WordFilter
-from fstpattern.text.words import fold
+from fstpattern.text.words import Phrase, fold
 
 _PAGE = "report.html"
 _GRAMMAR = "learned/names.grammar"
 _WORD_LISTS = "learned/word.lists"
 _WORDS = "learned/words.filter"
 _SEED_COLUMNS = ("class", "name", "count", "ambiguous", "ambiguous_with", "found_as", "closest")
+
+
+@dataclass(frozen=True)
+class _Class:
+    name: str
+    file: str
+    shape: str
+    edited: bool
+
+
+@dataclass(frozen=True)
+class _Details:
+    settings: Mapping[str, Any]
+    grammar: str
+    classes: Sequence[_Class]
+    word_lists: bool = False
 
 
 def write_run(
@@ -60,12 +77,9 @@ def write_run(
         if word_lists:
             entries = {symbol: word_lists[symbol].entries for symbol in sorted(word_lists)}
             (draft / _WORD_LISTS).write_text(json.dumps(entries), "ascii")
-        classes = [
-            {"name": each.label, "file": stems[each.label], "shape": each.shape.name, "edited": bool(each.edited)}
-            for each in lists
-        ]
-        details = {"settings": settings, "grammar": grammar.name, "classes": classes, "word_lists": bool(word_lists)}
-        Manifest(draft, RUN, checksums_below(draft, draft), details).write()
+        classes = [_Class(each.label, stems[each.label], each.shape.name, bool(each.edited)) for each in lists]
+        details = asdict(_Details(settings, grammar.name, classes, bool(word_lists)))
+        Manifest.seal(draft, RUN, details)
         if decisions or taken_in:  # After the manifest, since this file is the user's.
             with_seeds(decisions, lists).write(draft / DECISIONS)
 
@@ -73,13 +87,16 @@ def write_run(
 def read_run(folder: Path) -> tuple[list[NameList], Grammar, Mapping[str, Any], WordFilter]:
     """The run with the user's edits, but without the decisions made since it was saved."""
     manifest = Manifest.read(folder, RUN)
-    details = manifest.details
-    grammar = parse_grammar(manifest.verified(_GRAMMAR).read_bytes().decode(), details["grammar"])
-    stored = json.loads(manifest.verified(_WORD_LISTS).read_bytes()) if details.get("word_lists") else {}
-    word_lists = {symbol: WordList(list(map(tuple, entries))) for symbol, entries in stored.items()}
-    lists = [_read_class(manifest, entry, grammar, word_lists) for entry in details["classes"]]
-    words = WordFilter(manifest.verified(_WORDS).read_bytes() if _WORDS in manifest.checksums else b"")
-    return share_symbols(lists), grammar, details["settings"], words
+    with manifest.reading():
+        details = typed(_Details, manifest.details)
+        require(details.classes, *(entry.name.encode() for entry in details.classes))
+        grammar = parse_grammar(manifest.verified(_GRAMMAR).read_bytes().decode(), details.grammar)
+        stored = manifest.read_json(_WORD_LISTS, dict[str, list[Phrase]]) if details.word_lists else {}
+        require(*(0 < len(entry) <= MAX_ENTRY_TOKENS and entry[0] for entries in stored.values() for entry in entries))
+        word_lists = {symbol: WordList(entries) for symbol, entries in stored.items()}
+        lists = [_read_class(manifest, entry, grammar, word_lists) for entry in details.classes]
+        words = WordFilter(manifest.verified(_WORDS).read_bytes() if _WORDS in manifest.checksums else b"")
+        return share_symbols(lists), grammar, details.settings, words
 
 
 def refresh_page(folder: Path, lists: Sequence[NameList], settings: Mapping[str, Any]) -> None:
@@ -102,15 +119,12 @@ def _write_class(folder: Path, stem: str, names: NameList) -> None:
     (folder / f"learned/{stem}.json").write_text(learned, "ascii")
 
 
-def _read_class(
-    manifest: Manifest, entry: Mapping[str, Any], grammar: Grammar, word_lists: Mapping[str, WordList]
-) -> NameList:
-    label, stem, folder = entry["name"], entry["file"], manifest.folder
-    learned = json.loads(manifest.verified(f"learned/{stem}.json").read_bytes())
-    saved = unpack_class(learned, label, entry["shape"], grammar, word_lists)
+def _read_class(manifest: Manifest, entry: _Class, grammar: Grammar, word_lists: Mapping[str, WordList]) -> NameList:
+    label, stem, folder = entry.name, entry.file, manifest.folder
+    saved = unpack_class(manifest.read_json(f"learned/{stem}.json", Any), label, entry.shape, grammar, word_lists)
     evidence = {name.name: name for name in saved.names}
     edited = None
-    if entry["edited"] or not manifest.is_unchanged(f"automata/{stem}.fst"):
+    if entry.edited or not manifest.is_unchanged(f"automata/{stem}.fst"):
         path = folder / f"automata/{stem}.fst"
         edited = Automaton(label, "edited", checked_patterns(read_fst(path), str(path)))
     names = _read_names(folder / f"lists/{stem}.tsv", evidence)
@@ -131,10 +145,10 @@ def _read_names(path: Path, evidence: Mapping[str, Name]) -> list[Name]:
 
 def _read_patterns(path: Path) -> list[Pattern]:
     patterns = []
-    for line, (typed, score, *counts, weight, precision) in read_own_table(
+    for line, (text, score, *counts, weight, precision) in read_own_table(
         path, ["pattern"], Pattern.__match_args__[1:]
     ):
-        symbols = [typed_symbol(symbol) for symbol in typed.split()]
+        symbols = [typed_symbol(symbol) for symbol in text.split()]
         if symbols.count(SLOT) != 1 or EPSILON in symbols:
             raise InputError(f"{path}, line {line}: a pattern is words and one {SLOT}, with spaces between.")
         seeds, rivals, count = (int(_number(count, 0, path, line)) for count in counts)

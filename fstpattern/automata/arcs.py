@@ -9,6 +9,9 @@ import pynini
 
 from fstpattern.automata.symbols import EPSILON, SLOT
 
+MOST_GAIN, MOST_COST = 50, 1e6
+"""A weight is from -MOST_GAIN to MOST_COST, or infinite. Others would overflow in sums of probabilities."""
+
 
 class Arc(NamedTuple):
     source: int
@@ -45,6 +48,10 @@ def list_arcs(fst: pynini.Fst) -> Listing:
     return Listing(fst.start(), arcs, [float(fst.final(state)) for state in fst.states()])
 
 
+def count_arcs(fst: pynini.Fst) -> int:
+    return sum(map(fst.num_arcs, fst.states()))
+
+
 def _namer(table: pynini.SymbolTableView | None) -> Callable[[int], str]:
     return cache(lambda label: EPSILON if not label else table.find(label) if table else str(label))
 
@@ -62,6 +69,11 @@ def slot_counts(listing: Listing) -> set[int]:
         reached |= following
         waiting += following
     return {slots for state, slots in reached if listing.final_weights[state] != math.inf}
+
+
+def has_sound_weights(listing: Listing) -> bool:
+    weights = {*listing.final_weights, *(arc.weight for arc in listing.arcs)} - {math.inf}
+    return all(-MOST_GAIN <= weight <= MOST_COST for weight in weights)
 
 
 def build_fst(listing: Listing, symbols: pynini.SymbolTableView) -> pynini.Fst:

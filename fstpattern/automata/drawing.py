@@ -9,13 +9,13 @@ import pynini
 
 from fstpattern.automata.arcs import Arc, Listing, build_fst, list_arcs
 from fstpattern.automata.pruning import arc_posteriors, check_converges
+from fstpattern.automata.sizes import DEFAULT_MAX_ARCS
 from fstpattern.automata.slots import Slot
 from fstpattern.automata.strongest import strongest_arcs
 from fstpattern.automata.symbols import EPSILON, RESERVED, SLOT, symbol_table
 from fstpattern.errors import InputError, counted
 
 FORMATS = ("svg", "png", "pdf", "dot")
-DEFAULT_MAX_ARCS, MOST_ARCS = 30, 500
 
 _INK, _SLOT_INK, _PRUNED_INK, _PRUNED_TEXT = "#33475b", "#d9480f", "#c8cdd2", "#8d959d"
 _LONGEST_LABEL = 40

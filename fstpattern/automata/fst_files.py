@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pynini
 
-from fstpattern.automata.arcs import Listing, build_fst, list_arcs, slot_counts
+from fstpattern.automata.arcs import MOST_COST, MOST_GAIN, Listing, build_fst, has_sound_weights, list_arcs, slot_counts
 from fstpattern.automata.pruning import check_converges
 from fstpattern.automata.symbols import EPSILON, SLOT, symbol_table, typed_symbol
 from fstpattern.errors import InputError
@@ -15,8 +15,11 @@ _MAGIC = (2125659606).to_bytes(4, "little")
 _PATIENCE_SECONDS = 20
 _BYTES_A_SECOND = 1_000_000
 # A damaged file can abort the process that reads it, so a child reads it and passes on a checked copy.
+# OpenFst believes any length that it reads, and would spend a minute on filling gigabytes.
 _CHILD = """
-import sys, pywrapfst
+import contextlib, os, resource, sys, pywrapfst
+with contextlib.suppress(ValueError):  # macOS has no such limit.
+    resource.setrlimit(resource.RLIMIT_AS, [(128 << 20) + 100 * os.path.getsize(sys.argv[1])] * 2)
 fst = pywrapfst.convert(pywrapfst.Fst.read(sys.argv[1]), "vector")
 tables = filter(None, (fst.input_symbols(), fst.output_symbols()))
 if not (-1 <= fst.start() < fst.num_states() and fst.verify() and all(word for t in tables for _, word in t)):
@@ -55,6 +58,8 @@ def checked_patterns(fst: pynini.Fst, name: str) -> Listing:
     symbols = symbol_table(typed.values())
     if slot_counts(listing) - {1}:
         raise InputError(f"{name}: every path must cross {SLOT} exactly once, and some do not.")
+    if not has_sound_weights(listing):
+        raise InputError(f"{name}: a weight is -ln p, from {-MOST_GAIN} to {MOST_COST:,.0f}, and some are not.")
     if epsilons := [arc for arc in arcs if arc.input == EPSILON]:
         try:
             check_converges(build_fst(listing._replace(arcs=epsilons), symbols))

@@ -18,6 +18,7 @@ from fstpattern.text.words import END_ID, START_ID, Phrase
 MAX_MATCH_TOKENS = 64
 """A longer match is not found. The bound keeps scanning linear in the text, even with cycles."""
 _EXACT_DIGITS = 5  # Standard arcs hold -ln p in single precision.
+_MOST_EXPONENT = 700  # A cycle of negative weight must not give an infinite score, which JSON lacks.
 
 
 class Matches(NamedTuple):
@@ -57,7 +58,7 @@ class Scanner:
     def probabilities(self, weights: Array) -> Array:
         """The scores of paths with these weights. A written pattern's is the number that was typed."""
         if not self._written:
-            return np.asarray(np.exp(-weights))
+            return np.asarray(np.exp(np.minimum(-weights, _MOST_EXPONENT)))
         distinct, numbers = np.unique(weights, return_inverse=True)
         return np.array([float(f"{score:.{_EXACT_DIGITS}g}") for score in np.exp(-distinct)])[numbers]
 

@@ -1,5 +1,6 @@
 """The symbols on arcs: words, and a few that are reserved."""
 
+import re
 from collections.abc import Iterable
 
 import pynini
@@ -12,6 +13,8 @@ UNKNOWN_WORDS = ("<O>", "<K>", "<D>")
 OPEN_BRACKET, CLOSE_BRACKET = "<name>", "</name>"
 RESERVED = (EPSILON, SLOT, SENTENCE_START, SENTENCE_END, *UNKNOWN_WORDS, OPEN_BRACKET, CLOSE_BRACKET)
 
+_SYMBOL = re.compile(r"[^\x00-\x20\ud800-\udfff]+")
+
 
 def symbol_table(words: Iterable[str]) -> pynini.SymbolTable:
     """The reserved symbols, then the words in order."""
@@ -19,6 +22,11 @@ def symbol_table(words: Iterable[str]) -> pynini.SymbolTable:
     for symbol in (*RESERVED, *sorted(set(words))):
         table.add_symbol(symbol)
     return table
+
+
+def is_symbol(text: str) -> bool:
+    """Whether it can stand on an arc that reads something, and in OpenFst's files."""
+    return text != EPSILON and bool(_SYMBOL.fullmatch(text))
 
 
 def typed_symbol(symbol: str) -> str:

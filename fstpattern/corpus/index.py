@@ -8,6 +8,7 @@ from pathlib import Path
 from fstpattern.corpus.shards import SHARD_FILES, Shard, shard_name
 from fstpattern.corpus.vocabulary import Vocabulary
 from fstpattern.storage.manifest import INDEX, Manifest
+from fstpattern.storage.records import require, typed
 from fstpattern.text.located import Located
 from fstpattern.text.tokenized import Tokenized
 
@@ -38,7 +39,11 @@ class Index:
     def read(cls, path: Path) -> "Index":
         """`open`, for an index that is not worth remembering."""
         manifest = Manifest.read(path, INDEX)
-        return cls(path, **manifest.details, _manifest=manifest)
+        with manifest.reading():
+            index = cls(path, **typed(dict[str, int], manifest.details), _manifest=manifest)
+            listed = sum(name.startswith("shards/") for name in manifest.checksums)
+            require(0 < index.sentences <= index.tokens < 2**62, listed == len(index.stored) * len(SHARD_FILES))
+        return index
 
     def __fspath__(self) -> str:
         return str(self.path)
