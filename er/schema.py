@@ -21,6 +21,8 @@ UNKNOWN = -2
 """In partial labels, a pair that is not marked either way."""
 
 MEANS_UNRELATED = re.compile(r"(?i)no[-_ ]?rel(ation)?|not[-_ ]?related|unrelated|none|null|nil|n/?a|o|other")
+MOST_TYPES, MOST_SIGNATURES = 1_000, 5_000
+"""Each entity has a score for each type, and each pair of entities one for each signature."""
 _UNLIMITED = 2**31
 
 
@@ -67,6 +69,13 @@ class Schema:
     def __post_init__(self) -> None:
         if not self.entities:
             raise InputError("A schema needs at least one entity type.")
+        if len(self.entities) > MOST_TYPES:
+            raise InputError(f"Found {len(self.entities):,} entity types. The most is {MOST_TYPES:,}, so merge some.")
+        if (count := sum(len(relation.allowed) for relation in self.relations)) > MOST_SIGNATURES:
+            raise InputError(
+                f"The relations allow {count:,} pairs of types in all. The most is {MOST_SIGNATURES:,}, so merge "
+                "some types, or leave out some relations."
+            )
         for names in (self.entity_labels, self.relation_labels):
             if repeated := [name for name, count in Counter(names).items() if count > 1]:
                 raise InputError(f'The label "{repeated[0]}" is used twice. Rename or remove one.')
@@ -136,5 +145,5 @@ class Schema:
         for name in (name for pair in relation.arguments for name in pair if name not in self.entities):
             raise InputError(f'{place} takes "{name}", which is none of the entities: {some_of(self.entities, 20)}.')
         for limit in (relation.tails_per_head, relation.heads_per_tail):
-            if limit is not None and (type(limit) is not int or limit < 1):
+            if limit is not None and (type(limit) is not int or not 1 <= limit <= _UNLIMITED):
                 raise InputError(f"{place} has a limit of {limit!r}. Give a whole number from 1, or leave it out.")

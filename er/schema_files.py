@@ -1,6 +1,8 @@
 """A schema as TOML, and as the plain fields that TOML and JSON share."""
 
+import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -8,6 +10,8 @@ from typing import Any
 from er.errors import InputError, some_of
 from er.schema import RelationType, Schema
 
+_AS_TYPED = str.maketrans("\N{NO-BREAK SPACE}“”„‘’", ' """' + "''")
+_FENCE = re.compile(r"(?m)^```.*")
 # Each setting's type, and an example for the message.
 _SCHEMA: Mapping[str, tuple[type, str]] = {
     "entities": (list, 'entities = ["person", "city"]'),
@@ -25,14 +29,15 @@ _RELATION: Mapping[str, tuple[type, str]] = {
 
 
 def parse_schema(text: str, name: str) -> Schema:
+    text = _FENCE.sub("", unicodedata.normalize("NFC", text).translate(_AS_TYPED))
     try:
-        return schema_of_fields(tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " ")))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(
-            f"{name}: {error}. A schema is TOML, with straight quotes around names: {_SCHEMA['entities'][1]}"
-        ) from None
+        return schema_of_fields(tomllib.loads(text))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{name}: {error}. A schema is TOML, with quotes around names: {_SCHEMA['entities'][1]}"
+        ) from None
 
 
 def schema_of_fields(fields: Mapping[str, Any]) -> Schema:

@@ -37,7 +37,7 @@ def test_a_schema_saved_on_windows_reads_the_same(tmp_path):
     ("text", "message"),
     [
         ("", "lacks its entities"),
-        ("entities = [a, b]", r"line 1.*straight quotes"),
+        ("entities = [a, b]", r"line 1.*with quotes"),
         ("entities = []", "at least one entity type"),
         ('entities = "a"', "Write it as"),
         ('entities = ["a", "a"]', '"a" is used twice'),

@@ -14,14 +14,14 @@ from fstpattern.automata.expressions import Expression
 from fstpattern.automata.shapes import Alphabet, D, K, Shape, label_acceptor
 from fstpattern.errors import InputError, some_of
 from fstpattern.storage.decoding import read_text
-from fstpattern.text.words import Phrase, capitalised, fold
+from fstpattern.text.words import DASH, Phrase, capitalised, fold
 
 DEFAULT_GRAMMAR, NEUTRAL_GRAMMAR = "english", "neutral"
 
-_ITEM = re.compile(r'"[^"]*"|~?\{[^}]*\}|\w+|\S')
+_ITEM = re.compile(r'"[^"]*"|~?\{[^}]*\}?|\w+|\S')
 _RULE = re.compile(r"(\w+)\s*=(.*)")
 _HEADING = re.compile(r"\[\s*([\w-]+)\s*\]")
-_COMMENT = re.compile(r"(^|\s)#(\s.*|$)|^\s*#.*")
+_COMMENT = re.compile(r"(^|\s)#(\s.*|$)|^\s*(#|```).*")
 
 
 @dataclass(frozen=True)
@@ -47,17 +47,17 @@ def built_in_sources() -> dict[str, str]:
     return {name: path.read_text("utf-8") for name, path in built_in_files(".grammar").items()}
 
 
-def load_grammar(choice: str | os.PathLike[str]) -> Grammar:
+def load_grammar(choice: str | os.PathLike[str], encoding: str = "utf-8") -> Grammar:
     """A built-in grammar's name or a file. `english:word` keeps the one shape called `word`."""
     choice = os.fspath(choice)
     if choice in built_in_sources():
         return parse_grammar(built_in_sources()[choice], choice)
     if Path(choice).is_file():
-        return parse_grammar(read_text(Path(choice)), choice)
+        return parse_grammar(read_text(Path(choice), encoding), choice)
     whole, _, shape = choice.rpartition(":")
     if not whole:
         raise InputError(f'No grammar or file is called "{choice}". Built in: {some_of(built_in_sources())}.')
-    grammar = load_grammar(whole)
+    grammar = load_grammar(whole, encoding)
     if shape not in grammar.shapes:
         raise InputError(f'{whole} has no shape "{shape}". It has: {some_of(grammar.shapes)}.')
     return Grammar(choice, grammar.source, {shape: grammar.shapes[shape]})
@@ -109,20 +109,21 @@ def _compile_rule(
             return pynini.Fst().union(*map(spell, words + capitals)).optimize()
         if item in rules:
             return rules[item].copy()
-        if item in ('"', "{"):
-            raise InputError(f"{place}: a {item} is not closed.")
+        if (mark := item.lstrip("~")[:1]) in ('"', "{"):
+            raise InputError(f"{place}: a {mark} is not closed.")
         raise InputError(f'{place}: "{item}" is no rule. Quote a word, or use one of: {some_of(rules, 20)}.')
 
-    return Expression(_ITEM.findall(source), operand, place).compile().optimize()
+    items = ["-" if item == DASH else item for item in _ITEM.findall(source)]  # As word processors write a minus.
+    return Expression(items, operand, place).compile()
 
 
 def _statements(source: str) -> list[tuple[int, str]]:
     """Each rule or heading with its line number. A rule goes on until the next one starts."""
-    statements: list[tuple[int, str]] = []
+    statements: list[tuple[int, list[str]]] = []
     for number, line in enumerate(source.split("\n"), 1):
         if line := fold(_COMMENT.sub("", line)):
             if statements and not _RULE.match(line) and not _HEADING.match(line):
-                statements[-1] = (statements[-1][0], f"{statements[-1][1]} {line}")
+                statements[-1][1].append(line)
             else:
-                statements.append((number, line))
-    return statements
+                statements.append((number, [line]))
+    return [(number, " ".join(lines)) for number, lines in statements]

@@ -9,23 +9,23 @@ from pathlib import Path
 
 import pynini
 
-from fstpattern.automata.arcs import list_arcs, slot_counts, unite
+from fstpattern.automata.arcs import count_arcs, list_arcs, slot_counts, unite
 from fstpattern.automata.built_in import built_in_files
 from fstpattern.automata.pattern_lines import CLASS_NAME, LineCompiler
 from fstpattern.automata.slots import ANY_WORD, NUMBER, Slot, arguments_of
 from fstpattern.automata.symbols import SLOT
-from fstpattern.automata.word_lists import LIST_SUFFIXES, WordList, read_word_list
+from fstpattern.automata.word_lists import WordList, read_word_list
 from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.errors import InputError, some_of
 from fstpattern.storage.decoding import read_text
-from fstpattern.text.name_lists import unquote_cell
+from fstpattern.text.name_lists import LIST_SUFFIXES, unquote_cell
 from fstpattern.text.words import fold
 
 PATTERNS_SUFFIX = ".patterns"
 MOST_ARCS = 200_000
 LEAST_WEIGHT, MOST_WEIGHT = 0.001, 1_000_000
 
-_COMMENT = re.compile(r"(^|\s)#.*")
+_COMMENT = re.compile(r"(^|\s)#.*|^\s*```.*")
 _HEADING = re.compile(r"\[ ?([^\[\]<]*[^\[\]< ]) ?\]")
 _DEFINITION = re.compile(rf"({CLASS_NAME}) ?= ?(.*)")
 _WEIGHT = re.compile(r"(?i) weight ?= ?(\S*)$")
@@ -105,7 +105,7 @@ def _read(path: Path, encoding: str) -> PatternFile:
             if len(kinds) > 1:
                 raise InputError(f"{place}: patterns with {SLOT} and those with two slots need a file each.")
             sections.setdefault(label, []).append(fst)
-            if (arcs := arcs + sum(map(fst.num_arcs, fst.states()))) > MOST_ARCS:
+            if (arcs := arcs + count_arcs(fst)) > MOST_ARCS:
                 raise InputError(f"{place}: the file needs over {MOST_ARCS:,} arcs. Put long lists in list files.")
         elif file := _list_file(path.parent, typed.partition("=")[2].strip(), place):
             lists[compiler.define_list(definition[1], place)] = read_word_list(file, encoding)

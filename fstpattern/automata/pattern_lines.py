@@ -7,15 +7,13 @@ from typing import NamedTuple
 import pynini
 
 from fstpattern.automata.arcs import paths_fst
-from fstpattern.automata.expressions import Expression
+from fstpattern.automata.expressions import MOST_ITEMS, Expression
 from fstpattern.automata.slots import ANY_WORD, NUMBER, Slot
 from fstpattern.automata.symbols import SLOT, symbol_table
 from fstpattern.errors import InputError, some_of
 from fstpattern.text.tokenized import split_phrases
 from fstpattern.text.words import DASH, SENTENCE_END, SENTENCE_START, Phrase, to_word
 
-MOST_ITEMS = 2_000
-MOST_STATES = 5_000
 CLASS_NAME = r"@[^\W\d]\w*"
 
 _ANGLED = r"</?\w[\w-]*(?::\w+)?>"
@@ -32,6 +30,7 @@ _LITERAL = '"'
 class _Part(NamedTuple):
     fst: pynini.Fst
     items: int
+    """What each use of it adds to a line."""
 
 
 class LineCompiler:
@@ -72,10 +71,7 @@ class LineCompiler:
                     "Put long lists in list files."
                 )
         fst = Expression(items, lambda item: self._operand(item, place), place).compile()
-        fst = pynini.determinize(fst.rmepsilon(), nstate=MOST_STATES)
-        if fst.num_states() >= MOST_STATES:
-            raise InputError(f"{place}: the pattern needs over {MOST_STATES:,} states. Write it as simpler ones.")
-        return _Part(fst.minimize(), size)
+        return _Part(fst, max(size, fst.num_states() - 1))
 
     def _operand(self, item: str, place: str) -> pynini.Fst:
         if item in self._named:
