@@ -28,7 +28,8 @@ _FOLDS = str.maketrans(
 NEEDS_WORK = re.compile(r"[^!-~]|[&<\\]")
 _TO_ESCAPE = re.compile(r"[\x00-\x20]|\\|^<(?=.)")
 _ESCAPED = re.compile(r"\\(x[0-9a-f]{2}|.?)")
-_CLOSED_UP = re.compile(r" (?='[sS]\b|[,.!?)])| ([-/]) |(?<=\w') (?=\w)|(?<=\() ")
+# After the hyphen and the slash come the hyphen and the two apostrophes of Hebrew.
+_CLOSED_UP = re.compile(r" (?='[sS]\b|[,.!?)])| ([-/\u05be\u05f3\u05f4]) |(?<=\w') (?=\w)|(?<=\() ")
 
 
 def decode_entity(entity: str) -> str:
