@@ -11,7 +11,6 @@ from fstpattern.corpus.phrases import PhraseFinder
 from fstpattern.errors import InputError
 from fstpattern.kernels import Array
 from fstpattern.text.name_files import read_names
-from fstpattern.text.name_lists import LIST_SUFFIXES as LIST_SUFFIXES
 from fstpattern.text.tokenized import Tokenized, split_phrases
 from fstpattern.text.words import Phrase, capitalised, spell
 

@@ -21,7 +21,7 @@ from fstpattern.formats.offsets import Mark, from_utf16, spans_at
 from fstpattern.formats.opening import Opened, open_lines, open_output
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.filenames import file_stems
-from fstpattern.storage.manifest import BRAT, Manifest, checksums_below
+from fstpattern.storage.manifest import BRAT, Manifest
 from fstpattern.text.documents import encode
 from fstpattern.text.files import TextFile
 
@@ -89,7 +89,7 @@ def write_folder(documents: Iterable[Document], folder: Path) -> None:
             classes.update(span.label for span in document.spans)
             relations.update(relation.label for relation in document.relations)
         (draft / "annotation.conf").write_bytes(encode(_configuration(classes, relations)))
-        Manifest(draft, BRAT, checksums_below(draft, draft), {}).write()
+        Manifest.seal(draft, BRAT)
 
 
 def write_pair(documents: Iterable[Document], path: Path) -> None:

@@ -34,7 +34,8 @@ def on_one_scale(gold: Sequence[Document], predicted: Sequence[Document]) -> tup
 
 
 def _squeezed(text: str) -> str:
-    return _BLANK.sub("", text)
+    joined = "".join(text.split())
+    return joined if joined.isprintable() else _BLANK.sub("", joined)
 
 
 def _by_text(documents: Sequence[Document], texts: Sequence[str]) -> list[int]:

@@ -113,16 +113,19 @@ def shows_tagged_tokens(lines: Sequence[str]) -> bool:
     if not any(OUTSIDE in cells_of(line)[1:] for line in lines[:_LINES_SAMPLED]) or len(lines) < 3:
         return False
     layout = Layout.of(lines)
-    return layout.is_evident and not layout.unprefixed
+    rows = [cells for cells in map(cells_of, lines[layout.header_lines :]) if len(cells) == layout.width]
+    tags = Counter(cells[column] for cells in rows for column in layout.tags)
+    return layout.is_evident and bool(tags) and _share(tags, is_tag) > 0.9
 
 
 def cells_of(line: str) -> list[str]:
     """The cells of a line of a column file. Tabs part them, or spaces where the line has no tab."""
+    if line.isascii() and "\t" not in line:
+        return line.split()
     line = line.lstrip(BYTE_ORDER_MARK)  # Files that were joined keep theirs.
     if "\t" in line:
         return list(filter(None, map(str.strip, line.split("\t"))))
-    cells = line.strip().split(" ")
-    return list(filter(None, cells)) if "" in cells else cells
+    return list(filter(None, line.strip().split(" ")))
 
 
 def is_tag(cell: str) -> bool:

@@ -51,7 +51,7 @@ class Stamp(NamedTuple):
     """Changes when the content does."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class TextFile:
     name: str
     """The path as the user would write it, less any secret. Document ids and messages use it."""
@@ -60,6 +60,13 @@ class TextFile:
     is_named: bool = True
     """False for a file that a folder or a glob led to."""
     url: str | None = field(default=None, repr=False)
+    suffix: str = field(init=False)
+    compression: str | None = field(init=False)
+    format: str | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.suffix, self.compression = _endings(self.path)
+        self.format = _FORMATS.get(self.suffix)
 
     @property
     def location(self) -> str:
@@ -70,18 +77,6 @@ class TextFile:
     def key(self) -> str:
         """The same for all the ways of naming one file."""
         return self.path if isinstance(self.filesystem, LocalFileSystem) else self.location
-
-    @property
-    def compression(self) -> str | None:
-        return _endings(self.path)[1]
-
-    @property
-    def suffix(self) -> str:
-        return _endings(self.path)[0]
-
-    @property
-    def format(self) -> str | None:
-        return _FORMATS.get(self.suffix)
 
     def open(self) -> AbstractContextManager[BinaryIO]:
         if self.filesystem is None:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from fstpattern.errors import InputError
@@ -15,8 +16,18 @@ JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
 
 def json_objects(lines: Iterator[str], name: str) -> Iterator[tuple[int, str, dict[str, Any]]]:
     """Each with its number and its place. The number is that of its line or, in a list, its own."""
-    cursor = _Cursor(lines, name)
-    is_in_list, count = False, 0
+    count = 0
+    for line in lines:  # JSON Lines needs no cursor, which takes twice as long.
+        try:
+            value, end = _decode(line) if line[0] == "{" else (None, 0)
+        except (ValueError, RecursionError):
+            value = None
+        if value is None or line[end:].strip():
+            lines = chain([line], lines)
+            break
+        count += 1
+        yield count, f"{name}, line {count}", value
+    cursor, is_in_list = _Cursor(lines, name, count + 1), False
     while mark := cursor.next_mark():
         if mark == ("]" if is_in_list else "["):
             is_in_list = not is_in_list
@@ -36,9 +47,9 @@ def json_objects(lines: Iterator[str], name: str) -> Iterator[tuple[int, str, di
 class _Cursor:
     """A place in a window of whole lines. No JSON string runs past a line, so none is ever cut."""
 
-    def __init__(self, lines: Iterator[str], name: str) -> None:
+    def __init__(self, lines: Iterator[str], name: str, line: int) -> None:
         self._lines, self._name, self._window = lines, name, ""
-        self.position, self.line = 0, 1
+        self.position, self.line = 0, line
 
     def move_to(self, position: int) -> None:
         self.line += self._window.count("\n", self.position, position)

@@ -20,6 +20,7 @@ from fstpattern.text.pubmed import MEDLINE_START, XML_START, Article, medline_ar
 DEFAULT_TEXT_FIELD = "text"
 
 _START_LINES, _START_CHARACTERS, _LAYOUT_LINES = 10, 1000, 2000
+_BLANK_LINE = re.compile(r"\n(?:[^\S\n]*\n|\s+$)")
 _MARKUP_START = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
 _RANGE = re.compile(r"\d+-\d+")  # CoNLL-U gives a contraction a row above those of its words.
 
@@ -37,6 +38,9 @@ def read_file(file: TextFile, options: ReadOptions, content: bytes | None = None
     `content` is all the file's bytes, if the caller has them.
     """
     format = file.format
+    if format == "text" and content and (paragraph := _one_paragraph(content, options.encoding)):
+        yield Passage(f"{file.name}:1", 0, paragraph)
+        return
     # A cell keeps its own line ends, so that offsets fit the text that any other reader of the table sees.
     newline = "" if format == "table" or (options.text_field and not format) else None
     has_begun = False
@@ -49,6 +53,14 @@ def read_file(file: TextFile, options: ReadOptions, content: bytes | None = None
         if file.is_named or has_begun:
             raise
         warn(f"Skipped {error}")
+
+
+def _one_paragraph(content: bytes, encoding: str) -> str | None:
+    """Most tiny files are one, and for those, to go line by line takes longer than to tokenise."""
+    if encoding != "utf-8" or not content[:1].isalnum() or b"\r" in content or b"\0" in content:
+        return None
+    text = content.decode(errors="replace")
+    return None if "\ufffd" in text or _BLANK_LINE.search(text) or MEDLINE_START.match(text) else text
 
 
 def _opened(
