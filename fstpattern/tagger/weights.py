@@ -1,7 +1,8 @@
 """A trained CRF's weights, and the scores that they give to features."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -40,20 +41,20 @@ class Weights:
             for first in range(0, len(measure), _ROWS_AT_ONCE):
                 rows = slice(first, first + _ROWS_AT_ONCE)
                 scores[rows] += measure[rows].astype(np.float64) @ weights
-        for name, values in features.indicators.items():
-            self._add(np.ascontiguousarray(values, np.uint64), salt_of(name), scores)
+        self._add(features.indicators, scores)
 
     def _of_measure(self, name: str, dimensions: int) -> Array:
         if name not in self._measures:
             weights = np.zeros((dimensions, len(self.bias)))
-            self._add(np.arange(1, dimensions + 1, dtype=np.uint64), salt_of(name), weights)
+            self._add({name: np.arange(1, dimensions + 1)}, weights)
             self._measures[name] = weights * MEASURE_SCALE
         return self._measures[name]
 
-    def _add(self, values: Array, salt: np.uint64, scores: Array) -> None:
-        rows, features = np.empty(len(values), np.uint32), np.empty(len(values), np.int32)
-        count = _find(values, salt, *self._table, rows, features)
-        _add_weights(rows[:count], features[:count], *self._rows, scores)
+    def _add(self, indicators: Mapping[str, Array], scores: Array) -> None:
+        values = np.array(list(indicators.values()), np.uint64)
+        room = len(values) * min(len(scores), _ROWS_AT_ONCE)
+        rows, wanted, features = np.empty(room, np.uint32), np.empty(room, np.uint64), np.empty(room, np.int32)
+        _add_all(values, _salts(*indicators), *self._table, *self._rows, rows, wanted, features, scores)
 
     @cached_property
     def _table(self) -> KeyTable:
@@ -76,27 +77,46 @@ class Weights:
         return {}
 
 
+@cache
+def _salts(*names: str) -> Array:
+    return np.array(list(map(salt_of, names)), np.uint64)
+
+
 @kernel
-def _find(values: Array, salt: np.uint64, slots: Array, keys: Array, rows: Array, features: Array) -> int:
-    """The rows whose value has weights, and their features' numbers. Counting spares a branch that could not be
-    predicted, and looking ahead spares the wait for memory."""
-    table, present, count = KeyTable(slots, keys), 0, 0
-    for row in range(len(values)):
-        rows[present] = row
-        present += values[row] != ABSENT
-    for place in range(present):
-        prefetch(slots, first_slot(table, values[rows[min(place + 2 * _AHEAD, present - 1)]] * MIX + salt))
-        prefetch(keys, slots[first_slot(table, values[rows[min(place + _AHEAD, present - 1)]] * MIX + salt)])
-        rows[count], features[count] = rows[place], number_of(table, values[rows[place]] * MIX + salt)
-        count += features[count] != MISSING
+def _add_all(
+    values: Array, salts: Array, slots: Array, keys: Array, bounds: Array, tags: Array, weights: Array,
+    rows: Array, wanted: Array, features: Array, scores: Array,
+) -> None:  # fmt: skip
+    """`values` has a row for each salt. Counting what to keep spares a branch that could not be predicted."""
+    for first in range(0, len(scores), _ROWS_AT_ONCE):
+        count = np.uint64(0)
+        for name in range(len(salts)):
+            for row in range(first, min(first + _ROWS_AT_ONCE, len(scores))):
+                value = values[name, np.uint64(row)]
+                rows[count], wanted[count] = row, value * MIX + salts[name]
+                count += np.uint64(value != ABSENT)
+        found = _find(KeyTable(slots, keys), wanted[:count], rows, features)
+        _add_weights(rows[:found], features, bounds, tags, weights, scores)
+
+
+@inlined
+def _find(table: KeyTable, wanted: Array, rows: Array, features: Array) -> int:
+    """Keep the rows whose key has weights, with their features' numbers. Looking ahead spares the wait for memory."""
+    count, last = 0, len(wanted) - 1
+    for place in range(len(wanted)):
+        prefetch(table.slots, first_slot(table, wanted[np.uint64(min(place + 2 * _AHEAD, last))]))
+        prefetch(table.keys, table.slots[first_slot(table, wanted[np.uint64(min(place + _AHEAD, last))])])
+        feature = number_of(table, wanted[place])
+        rows[np.uint64(count)], features[np.uint64(count)] = rows[place], feature
+        count += feature != MISSING
     return count
 
 
-@kernel
+@inlined
 def _add_weights(rows: Array, features: Array, bounds: Array, tags: Array, weights: Array, scores: Array) -> None:
     for place, row in enumerate(rows):
-        prefetch(bounds, features[min(place + 2 * _AHEAD, len(rows) - 1)])
-        soon = bounds[np.uint32(features[min(place + _AHEAD, len(rows) - 1)])]
+        prefetch(bounds, features[np.uint64(min(place + 2 * _AHEAD, len(rows) - 1))])
+        soon = bounds[np.uint32(features[np.uint64(min(place + _AHEAD, len(rows) - 1))])]
         prefetch(tags, soon)
         prefetch_row(weights, soon)
         own, feature = scores[row], np.uint32(features[place])
