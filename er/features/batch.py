@@ -4,7 +4,7 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -135,7 +135,16 @@ def _spell(token: str) -> bytes:
     """Its `Spelling`. Bytes join into an array far faster than tuples do."""
     word = unicodedata.normalize("NFC", token)
     lower = _DIGIT.sub("0", word.casefold())
-    kinds = "".join("X" if letter.isupper() else "x" if letter.isalpha() else letter for letter in word)
-    shape = _THIRD_ALIKE.sub("", _DIGIT.sub("0", kinds))
+    shape = _shape("".join(map(_kind, word)))
     bare = lower.rstrip(".") or lower  # Some corpora leave a sentence's full stop on its last word.
     return array("I", map(key_of, (word, bare, shape, bare[:5], bare[:3], bare[-3:], bare[-2:]))).tobytes()
+
+
+@cache
+def _kind(letter: str) -> str:
+    return "X" if letter.isupper() else "x" if letter.isalpha() else _DIGIT.sub("0", letter)
+
+
+@lru_cache(maxsize=1 << 12)
+def _shape(kinds: str) -> str:
+    return _THIRD_ALIKE.sub("", kinds)

@@ -45,9 +45,7 @@ def both(first: Array, *others: Array) -> Array:
 
 def spans(starts: Array, ends: Array) -> tuple[Array, Array]:
     """Each position in each span, and the number of its span."""
-    lengths = np.maximum(ends - starts, 0)
-    rows = np.repeat(np.arange(len(starts)), lengths)
-    return np.arange(len(rows)) + (starts - offsets(lengths)[:-1])[rows], rows
+    return _spans(starts.astype(np.int64, copy=False), ends.astype(np.int64, copy=False))
 
 
 def bag(name: str, values: Array, starts: Array, ends: Array) -> Feature:
@@ -74,6 +72,19 @@ def _join(keys: Array, values: Array) -> Array:
     for n in range(len(keys)):
         joined[n] = mix(keys[n], values[n])
     return joined
+
+
+@kernel
+def _spans(starts: Array, ends: Array) -> tuple[Array, Array]:
+    count = 0
+    for row in range(len(starts)):
+        count += max(ends[row] - starts[row], 0)
+    positions, rows, count = np.empty(count, np.int64), np.empty(count, np.int64), 0
+    for row in range(len(starts)):
+        for position in range(starts[row], ends[row]):
+            positions[count], rows[count] = position, row
+            count += 1
+    return positions, rows
 
 
 @kernel

@@ -70,7 +70,9 @@ def pairs_of_one_sentence(size: int) -> Pairs:
 
 def offsets(counts: Array) -> Array:
     """Where each run of these lengths starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+    bounds = np.zeros(len(counts) + 1, np.int64)
+    np.add.accumulate(counts, dtype=np.int64, out=bounds[1:])
+    return bounds
 
 
 def pair_offsets(sizes: Array) -> Array:

@@ -40,13 +40,14 @@ class CorpusFeatures:
     def _rows(self, tokens: Sequence[str]) -> Array:
         """Labelled data may be split otherwise than the index, so "Dallas." and "Oslo-based" fall back on a part."""
         rows = self._look_up(tokens)
-        unknown = np.flatnonzero(rows == UNKNOWN)
-        rows[unknown] = self._look_up([_main_part(tokens[n]) for n in unknown.tolist()])
+        unknown = np.flatnonzero(rows == UNKNOWN).tolist()
+        if parts := {n: part for n in unknown if (part := _main_part(tokens[n])) != tokens[n]}:
+            rows[list(parts)] = self._look_up(list(parts.values()))
         return rows
 
     def _look_up(self, tokens: Sequence[str]) -> Array:
         """An empty token is unknown."""
-        words = Words([SENTENCE_START, SENTENCE_END, *(to_word(token or "-") for token in tokens)])
+        words = Words([SENTENCE_START, SENTENCE_END, *[to_word(token) if token else "-" for token in tokens]])
         return np.where(list(map(bool, tokens)), self.classes.rows_of(Spelling(words))[2:], UNKNOWN)
 
 

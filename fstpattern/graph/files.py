@@ -96,4 +96,8 @@ def _graphml(nodes: Sequence[Node], edges: Sequence[Edge]) -> Iterator[str]:
 
 
 def _xml_text(value: object) -> str:
-    return _NOT_PLAIN_XML.sub(lambda match: _XML_ESCAPES.get(match[0], " "), str(value))
+    return _NOT_PLAIN_XML.sub(_xml_escape, value) if isinstance(value, str) else str(value)
+
+
+def _xml_escape(match: re.Match[str]) -> str:
+    return _XML_ESCAPES.get(match[0], " ")

@@ -31,8 +31,9 @@ class Spelling:
     def __init__(self, text: str, type_: str, aliases: Aliases) -> None:
         self.text, self.type = fold(text), type_
         whole, parts, initials = forms_of(self.text)
-        self.name, self.is_given = f"{type_}\t{whole}", False
-        self.parts, self.initials = (tuple(f"{type_}\t{key}" for key in keys) for keys in (parts, initials))
+        typed = f"{type_}\t".__add__
+        self.name, self.is_given = typed(whole), False
+        self.parts, self.initials = tuple(map(typed, parts)), tuple(map(typed, initials))
         for key in (name_key(self.text), whole) if aliases else ():
             for only in (class_key(type_), ANY_TYPE):
                 if not self.is_given and (given := aliases.get(Alias(key, only))):

@@ -25,6 +25,7 @@ class Forms(NamedTuple):
     initials: Sequence[str]
 
 
+@lru_cache(maxsize=1 << 17)
 def name_key(name: str) -> str:
     """The same whatever the case, accents and marks. Slips count within a word, and spaces only in a short name."""
     joined = spelling_key(name, len(name) + 1)
@@ -89,6 +90,7 @@ def _parts(words: list[str]) -> Iterator[list[str]]:
         yield [words[0], words[-1]]
 
 
+@lru_cache(maxsize=1 << 17)
 def _can_go(word: str) -> bool:
     """A word in lower case or a number makes another thing of a name, as in "Gulf of Mexico" and "Boeing 747"."""
     bare, known = _bare(word), name_parts()

@@ -110,10 +110,12 @@ class Support(NamedTuple):
 def find_support(text: Tokenized, extractors: Sequence[Extractor]) -> tuple[Support, list[Phrase]]:
     """Where names overlap, the best standing wins, then the longest, the best score, the leftmost, the first class."""
     patterns: list[Phrase] = []
-    parts = []
+    parts: list[Support] = []
     for number, extractor in enumerate(extractors):
         for scanner in extractor.scanners:
             matches = scanner.scan(text)
+            if parts and not len(matches.start):  # In a short text, most classes have none.
+                continue
             numbers, distinct = matches.patterns(text)
             listed = np.array([extractor.scores.get(pattern, math.nan) for pattern in distinct])[numbers]
             scores = np.where(np.isnan(listed), scanner.probabilities(matches.weight), listed)

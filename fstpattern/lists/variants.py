@@ -12,7 +12,6 @@ _SHORTEST_WITH_SLIPS = 7
 _PLURAL = re.compile(r"(?<=[^\W\ds]{2})s$")
 _SEPARATORS = re.compile(r"(?<!\d)[\s.,'/-]+|[\s.,'/-]+(?!\d)|[\u0300-\u036f]")
 _SLIPS = re.compile(r"[ao](?=e)|(?<=o)u(?=r)|([a-z])(?=\1)(?<!i)")
-_LIKE_LETTERS = str.maketrans("yz", "is")
 
 
 def mark_variants(names: Sequence[Name], seeds: Sequence[SeedReport]) -> list[Name]:
@@ -29,5 +28,7 @@ def mark_variants(names: Sequence[Name], seeds: Sequence[SeedReport]) -> list[Na
 def spelling_key(name: str, shortest_with_slips: int = _SHORTEST_WITH_SLIPS) -> str:
     """The same whatever the case, accents, spaces and hyphens, a plural -s, or spellings such as ae for e."""
     singular = _PLURAL.sub("", name) if name.islower() else name
-    key = _SEPARATORS.sub("", unicodedata.normalize("NFD", singular.casefold().replace("&", "and")))
-    return _SLIPS.sub("", key.translate(_LIKE_LETTERS)) if len(key) >= shortest_with_slips else key
+    key = unicodedata.normalize("NFD", singular.casefold().replace("&", "and"))
+    letters = key.replace(" ", "")
+    key = letters if letters.isalpha() else _SEPARATORS.sub("", key)  # The first is the usual case, and far quicker.
+    return _SLIPS.sub("", key.replace("y", "i").replace("z", "s")) if len(key) >= shortest_with_slips else key

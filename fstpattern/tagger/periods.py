@@ -8,7 +8,7 @@ import numpy as np
 
 from fstpattern.kernels import Array
 from fstpattern.text.documents import encode
-from fstpattern.text.keys import span_hashes
+from fstpattern.text.keys import MISSING, KeyTable, look_up, span_hashes
 
 PERIOD = ord(".")
 _SHORT = 3
@@ -34,20 +34,24 @@ def period_habits(words: Sequence[str]) -> tuple[tuple[int, ...], tuple[int, ...
     )
 
 
-def keep_periods(text: Array, starts: Array, ends: Array, is_last: Array, words: Array) -> tuple[Array, Array, Array]:
+def keep_periods(
+    text: Array, starts: Array, ends: Array, is_last: Array, words: KeyTable
+) -> tuple[Array, Array, Array]:
     """Join each of `words` to its period. That then ends no sentence, if just one space follows it."""
-    periods = np.flatnonzero((text[starts] == PERIOD) & (ends - starts == 1) & (starts == np.roll(ends, 1)))
-    periods = periods[np.isin(span_hashes(text, starts[periods - 1], ends[periods - 1]), words)]
+    periods = np.flatnonzero((text[starts[1:]] == PERIOD) & (ends - starts == 1)[1:] & (starts[1:] == ends[:-1])) + 1
+    periods = periods[look_up(words, span_hashes(text, starts[periods - 1], ends[periods - 1])) != MISSING]
+    if not len(periods):
+        return starts, ends, is_last
     periods = periods[starts.take(periods + 1, mode="clip") == ends[periods] + 1]
     is_last = is_last.copy()
     is_last[periods] = False
     return np.delete(starts, periods), np.delete(ends, periods - 1), np.delete(is_last, periods - 1)
 
 
-def loses_period(text: Array, starts: Array, ends: Array, words: Array) -> Array:
+def loses_period(text: Array, starts: Array, ends: Array, words: KeyTable) -> Array:
     """Whether each token is one of `words` and a period."""
     has_period: Array = (text[ends - 1] == PERIOD) & (ends - starts > 1)
-    has_period[has_period] = np.isin(span_hashes(text, starts[has_period], ends[has_period] - 1), words)
+    has_period[has_period] = look_up(words, span_hashes(text, starts[has_period], ends[has_period] - 1)) != MISSING
     return has_period
 
 

@@ -1,7 +1,7 @@
 """How distinct words are written, as keys. A model stores these keys, so they are part of its format."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -21,8 +21,7 @@ class Spelling:
     def __init__(self, words: WordTable) -> None:
         self._points, self._starts, self._ends = words.letters
         self._characters = np.flatnonzero(np.bincount(self._points))
-        self._lower = self._mapped(lambda character: character.lower()[0])
-        self._shapes = self._mapped(lambda character: _SHAPES.get(kind_of(character), character))
+        self._lower, self._shapes = self._mapped(_in_lower_case), self._mapped(_shape_of)
         first = self._shapes[self._starts]
         self.is_capitalised, self.is_numeral = first == ord("X"), first == ord("d")
         self.is_lower = _is_small(first)
@@ -33,7 +32,7 @@ class Spelling:
     def title(self) -> Array:
         """The key of "Smith", for "SMITH" and "smith"."""
         points = self._lower.copy()
-        points[self._starts] = self._mapped(lambda character: character.upper()[0], self._starts)
+        points[self._starts] = self._mapped(_in_upper_case, self._starts)
         return self._keys(points)
 
     @cached_property
@@ -72,10 +71,25 @@ class Spelling:
     def _keys(self, points: Array) -> Array:
         return span_hashes(points, self._starts, self._ends)
 
-    def _mapped(self, change: Callable[[str], str], chosen: Array | slice = slice(None)) -> Array:
+    def _mapped(self, change: Callable[[int], int], chosen: Array | slice = slice(None)) -> Array:
         table = np.zeros(self._characters[-1] + 1, np.int32)
-        table[self._characters] = [ord(change(chr(point))) for point in self._characters.tolist()]
+        table[self._characters] = list(map(change, self._characters.tolist()))
         return table.take(self._points[chosen])
+
+
+@cache
+def _in_lower_case(point: int) -> int:
+    return ord(chr(point).lower()[0])
+
+
+@cache
+def _in_upper_case(point: int) -> int:
+    return ord(chr(point).upper()[0])
+
+
+@cache
+def _shape_of(point: int) -> int:
+    return ord(_SHAPES.get(kind_of(chr(point)), chr(point)))
 
 
 def _is_small(shapes: Array) -> Array:

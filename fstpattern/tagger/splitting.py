@@ -13,6 +13,7 @@ from fstpattern.formats.document import Document
 from fstpattern.kernels import Array, inlined, kernel
 from fstpattern.tagger.periods import keep_periods, loses_period, period_habits
 from fstpattern.text.characters import APOSTROPHE, CASELESS, DIGIT, HYPHEN, TAIL, byte_kinds, kind_of
+from fstpattern.text.keys import KeyTable, key_table
 
 _MARKS = re.escape(string.punctuation)
 _BOUND = re.compile(rf"(?<=[^\W_])[{_MARKS}](?=[^\W_])")
@@ -78,12 +79,19 @@ class Splitting:
         """Split and join the tokeniser's tokens. Offsets are in bytes, and `is_last` marks the ends of sentences."""
         if self == Splitting():
             return starts, ends, is_last
-        starts, ends, is_last = keep_periods(text, starts, ends, is_last, np.array(self.with_period, np.uint64))
-        is_last |= np.roll(is_last, 1) & (ends - starts == 1) & np.isin(text[starts], list(self.solitary.encode()))
-        is_cut = loses_period(text, starts, ends, np.array(self.without_period, np.uint64))
+        with_period, without_period = self._periods
+        starts, ends, is_last = keep_periods(text, starts, ends, is_last, with_period)
+        if self.solitary:
+            is_solitary = (ends - starts == 1) & np.isin(text[starts], list(self.solitary.encode()))
+            is_last = is_last | np.roll(is_last, 1) & is_solitary
+        is_cut = loses_period(text, starts, ends, without_period)
         new = np.empty(len(text), np.int64), np.empty(len(text), np.int64), np.empty(len(text), np.bool_)
         count = _resplit(text, byte_kinds(text), self._rules, self.characters, starts, ends, is_last, is_cut, *new)
         return new[0][:count], new[1][:count], new[2][:count]
+
+    @cached_property
+    def _periods(self) -> list[KeyTable]:
+        return [key_table(np.array(hashes, np.uint64)) for hashes in (self.with_period, self.without_period)]
 
     @cached_property
     def _rules(self) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from fstpattern.kernels import Array, inlined, kernel, prefetch
 from fstpattern.tagger.features import ABSENT, MEASURE_SCALE, MIX, Features, salt_of
-from fstpattern.text.keys import MISSING, KeyTable, first_slot, key_table, number_of
+from fstpattern.text.keys import MISSING, KeyTable, key_table, look_ahead, number_of
 from fstpattern.text.tokenized import positions_in
 
 _AHEAD = 8
@@ -101,11 +101,10 @@ def _add_all(
 
 @inlined
 def _find(table: KeyTable, wanted: Array, rows: Array, features: Array) -> int:
-    """Keep the rows whose key has weights, with their features' numbers. Looking ahead spares the wait for memory."""
-    count, last = 0, len(wanted) - 1
+    """Keep the rows whose key has weights, with their features' numbers."""
+    count = 0
     for place in range(len(wanted)):
-        prefetch(table.slots, first_slot(table, wanted[np.uint64(min(place + 2 * _AHEAD, last))]))
-        prefetch(table.keys, table.slots[first_slot(table, wanted[np.uint64(min(place + _AHEAD, last))])])
+        look_ahead(table, wanted, place)
         feature = number_of(table, wanted[place])
         rows[np.uint64(count)], features[np.uint64(count)] = rows[place], feature
         count += feature != MISSING

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fstpattern.kernels import Array, inlined, kernel
+from fstpattern.kernels import Array, inlined, kernel, prefetch
 
 MISSING = -1
 WIDEST_ROW = 64
@@ -13,6 +13,7 @@ FACTORS = np.frombuffer(hashlib.shake_128(b"factors").digest(8 * WIDEST_ROW), "<
 """A row's key is the sum of its items times these. No result depends on their values."""
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_AHEAD = 16
 
 
 class KeyTable(NamedTuple):
@@ -102,14 +103,14 @@ def _add(table: KeyTable, known: int, keys: Array) -> tuple[Array, Array]:
 
 
 @inlined
-def first_slot(table: KeyTable, key: np.uint64) -> np.uint64:
+def _first_slot(table: KeyTable, key: np.uint64) -> np.uint64:
     return ((key ^ (key >> np.uint64(32))) * _MIX >> np.uint64(32)) & np.uint64(len(table.slots) - 1)
 
 
 @inlined
 def _slot(table: KeyTable, key: np.uint64) -> np.uint64:
     last = np.uint64(len(table.slots) - 1)
-    slot = first_slot(table, key)
+    slot = _first_slot(table, key)
     # With `&`, the one branch is on a collision, which is rare. With `and`, another would be on a miss.
     while (table.slots[slot] != MISSING) & (table.keys[np.uint32(max(table.slots[slot], 0))] != key):
         slot = (slot + np.uint64(1)) & last
@@ -121,6 +122,13 @@ def number_of(table: KeyTable, key: np.uint64) -> int:
     """`look_up` for one key, inside a kernel."""
     number: int = table.slots[_slot(table, key)]
     return number
+
+
+@inlined
+def look_ahead(table: KeyTable, keys: Array, place: int) -> None:
+    """Start to load what a later key will need, which in a large table halves the time of each."""
+    prefetch(table.slots, _first_slot(table, keys[np.uint64(min(place + 2 * _AHEAD, len(keys) - 1))]))
+    prefetch(table.keys, table.slots[_first_slot(table, keys[np.uint64(min(place + _AHEAD, len(keys) - 1))])])
 
 
 @kernel
@@ -135,6 +143,7 @@ def _hash(items: Array, starts: Array, ends: Array, keys: Array) -> None:
 @kernel
 def _look_up(table: KeyTable, keys: Array, numbers: Array) -> None:
     for place in range(len(keys)):
+        look_ahead(table, keys, place)
         numbers[place] = number_of(table, keys[place])
 
 
@@ -142,6 +151,7 @@ def _look_up(table: KeyTable, keys: Array, numbers: Array) -> None:
 def _number(table: KeyTable, known: int, keys: Array, numbers: Array, firsts: Array) -> int:
     count = 0
     for place in range(len(keys)):
+        look_ahead(table, keys, place)
         slot = _slot(table, keys[place])
         if table.slots[slot] == MISSING:
             table.keys[known + count], table.slots[slot], firsts[count] = keys[place], known + count, place

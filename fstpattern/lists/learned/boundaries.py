@@ -14,6 +14,7 @@ from fstpattern.text.words import START_ID, Phrase
 
 # A word's roles, as bits.
 STARTS, ENDS, JOINS, CAPITAL, TITLE, TRAILER, OPENER, SENTENCE_START = (1 << bit for bit in range(8))
+_CLASS_OF_ROLES = np.array([K if roles & ENDS else D if roles & JOINS else NEITHER for roles in range(256)], np.int32)
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,7 @@ class Boundaries:
 
     def classes_in(self, text: Tokenized) -> Array:
         """K, D or NEITHER for each word. With `names_in_slots`, this lets boundaries fill a scanner's slot."""
-        roles = self._kept_roles(text)
-        return np.select([roles & ENDS > 0, roles & JOINS > 0], [K, D], NEITHER).astype(np.int32)
+        return _CLASS_OF_ROLES.take(self._kept_roles(text))
 
     def names_in_slots(self, text: Tokenized, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
         """As `Shape.names_in_slots`."""
