@@ -133,6 +133,7 @@ def test_every_reader_takes_every_form(read, name, content, expected):
         (tokens, "t.conllu", "# text = du\n1-2\tdu\t_\n1\tde\t_\n2\tle\t_\n" + "3\tx\t_\n" * 3, [["de", "le", *"xxx"]]),
         (spans, "l.csv", 'Labels\nword,tag\nBo,B-PER\n",",O\n,\nAl,B-PER\n', [[("Bo", "PER")], [("Al", "PER")]]),
         (spans, "l.tsv", "1\tBo\tB-P\n1\tis\tO\n1\tin\tO\n2\tAl\tB-P\n2\tis\tO\n", [[("Bo", "P")], [("Al", "P")]]),
+        (spans, "l.conll", "Bo\xa0B-P\n1\xa0000 O\n", [[("Bo", "P")]]),
         (spans, "l.conll", "a B-Ó\nb I-O\u0301\n", [[("a b", "Ó")]]),
         (spans, "l.jsonl", '{"text": "Ine\u0301s met Bo", "label": [[9, 11, "O\u0301"]]}', [[("Bo", "Ó")]]),
     ],
@@ -190,7 +191,7 @@ def test_tiny_files_are_indexed_as_large_ones_are(monkeypatch):
     for number, content in enumerate(["a\nb\n", "a\n \nb", "a\n\xa0", "\ufeffa", "a\r\nb", " a", "PMID- 1\nTI  - a"]):
         write(f"d/{number}.txt", content)
     fstpattern.index("d", "quick")
-    monkeypatch.setattr("fstpattern.text.files._SMALL_BYTES", 0)
+    monkeypatch.setattr("fstpattern.text.text_file._SMALL_BYTES", 0)
     fstpattern.index("d", "slow")
     assert files_of(Path("quick/shards")) == files_of(Path("slow/shards")) != {}
 

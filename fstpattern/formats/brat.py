@@ -23,7 +23,7 @@ from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import BRAT, Manifest
 from fstpattern.text.documents import encode
-from fstpattern.text.files import TextFile
+from fstpattern.text.text_file import TextFile
 
 _SPAN = re.compile(r"(T\S*)\s+(\S+)\s+(\d{1,18}\s+\d{1,18}(?: *; *\d{1,18}\s+\d{1,18})*)(?:\s(.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+)\s+(\S+):(\S+)\s+(\S+):(\S+)(?:\s.*)?")

@@ -23,8 +23,9 @@ from fstpattern.formats.opening import Opened, one_file, open_lines, open_output
 from fstpattern.formats.schemes import OUTSIDE, entities_of, tags_of
 from fstpattern.storage.decoding import encoding_of
 from fstpattern.text.column_layout import DOCUMENT_START, Layout, is_class_name, is_tag
-from fstpattern.text.files import TextFile, check_not_among, is_any_text
+from fstpattern.text.files import check_not_among, is_any_text
 from fstpattern.text.locations import StrPath
+from fstpattern.text.text_file import TextFile
 
 Column = int | Callable[[Layout], int | None] | None
 """The column of tags, from 1 or back from -1, or a way to choose it. None is the first that holds entity tags."""

@@ -12,7 +12,7 @@ from fstpattern.formats.losses import Losses
 from fstpattern.formats.offsets import Mark, from_utf16, spans_at
 from fstpattern.formats.opening import open_lines
 from fstpattern.formats.records import Record, read_records
-from fstpattern.text.files import TextFile
+from fstpattern.text.text_file import TextFile
 
 
 def recognises(record: Record) -> bool:

@@ -12,8 +12,9 @@ from typing import NamedTuple, TextIO
 from fstpattern.errors import InputError
 from fstpattern.storage.atomic import new_file
 from fstpattern.storage.decoding import check_plain_text, first_lines, whole_lines
-from fstpattern.text.files import STANDARD_INPUT, TextFile, find_files, is_any_text
+from fstpattern.text.files import STANDARD_INPUT, find_files, is_any_text
 from fstpattern.text.locations import StrPath
+from fstpattern.text.text_file import TextFile
 from fstpattern.text.urls import without_secrets
 
 STANDARD_OUTPUT = STANDARD_INPUT

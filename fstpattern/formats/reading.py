@@ -16,9 +16,10 @@ from fstpattern.formats.opening import Opened, open_lines
 from fstpattern.formats.records import Record, read_records
 from fstpattern.storage.decoding import BinaryFile
 from fstpattern.text.column_layout import COLUMN_SUFFIXES, Layout, cells_of
-from fstpattern.text.files import TextFile, find_files, is_any_text
+from fstpattern.text.files import find_files, is_any_text
 from fstpattern.text.json_objects import JSON_START
 from fstpattern.text.locations import StrPath
+from fstpattern.text.text_file import TextFile
 from fstpattern.text.urls import without_secrets
 
 Labelled = StrPath | Iterable[StrPath] | Document | Iterable[Document]

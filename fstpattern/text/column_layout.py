@@ -125,6 +125,8 @@ def cells_of(line: str) -> list[str]:
     line = line.lstrip(BYTE_ORDER_MARK)  # Files that were joined keep theirs.
     if "\t" in line:
         return list(filter(None, map(str.strip, line.split("\t"))))
+    if "\xa0" in line and len(cells := line.split()) > 1 and " " not in line.strip() and _is_full_tag(cells[-1]):
+        return cells  # Copied from a web page. Otherwise a no-break space is part of a token.
     return list(filter(None, line.strip().split(" ")))
 
 

@@ -13,9 +13,9 @@ from fstpattern.storage.decoding import BinaryFile, check_plain_text, decoded_by
 from fstpattern.storage.tables import read_table
 from fstpattern.text.column_layout import DOCUMENT_START, Layout, shows_tagged_tokens
 from fstpattern.text.documents import PASSAGE_CHARACTERS, DocumentId, Passage, text_passages, token_passages
-from fstpattern.text.files import TextFile
 from fstpattern.text.json_objects import JSON_START, json_objects
 from fstpattern.text.pubmed import MEDLINE_START, XML_START, Article, medline_articles, xml_articles
+from fstpattern.text.text_file import TextFile
 
 DEFAULT_TEXT_FIELD = "text"
 

@@ -6,9 +6,10 @@ from typing import Any, cast
 
 from fstpattern.errors import InputError, some_of
 from fstpattern.text.documents import DocumentId, Passage
-from fstpattern.text.files import TextFile, find_files
+from fstpattern.text.files import find_files
 from fstpattern.text.locations import locations_in
 from fstpattern.text.readers import DEFAULT_TEXT_FIELD, ReadOptions, cell_passages, read_file
+from fstpattern.text.text_file import TextFile
 
 Text = str | os.PathLike[str] | Iterable[Any]
 """A path or glob, a list of `Path`s, a list of strings or token lists, a dict of them by id, or a DataFrame."""
