@@ -13,7 +13,7 @@ from fstpattern.api.run import Run
 from fstpattern.api.workers import Scheduler, workers_of
 from fstpattern.automata.arcs import build_fst
 from fstpattern.automata.fst_files import checked_patterns
-from fstpattern.automata.grammar_files import DEFAULT_GRAMMAR, load_grammar
+from fstpattern.automata.grammar_files import DEFAULT_GRAMMAR, Grammar, load_grammar
 from fstpattern.automata.pattern_files import PatternFile
 from fstpattern.automata.symbols import symbol_table
 from fstpattern.corpus.index import EMPTY_TEXT
@@ -66,7 +66,7 @@ def iter_mentions(
             raise InputError("A run has its own grammar. Give --grammar only with an .fst or a pattern file.")
         extractors, deleted = source.extractors, {label: each.deleted | each.rejected for label, each in source.items()}
     else:
-        extractors, deleted = _bare_extractors(source, grammar or DEFAULT_GRAMMAR), {}
+        extractors, deleted = _bare_extractors(source, load_grammar(grammar or DEFAULT_GRAMMAR, encoding)), {}
 
     search = partial(_search, extractors, deleted)
     shards: Iterable[Shard | Sequence[Passage]]
@@ -121,8 +121,8 @@ def _search(
     return shard.token_count, [each for each in mentions if each.name not in deleted.get(each.label, ())]
 
 
-def _bare_extractors(source: Bare | PatternFile, grammar: StrPath) -> list[Extractor]:
-    shape, *_ = load_grammar(grammar).shapes.values()
+def _bare_extractors(source: Bare | PatternFile, grammar: Grammar) -> list[Extractor]:
+    shape, *_ = grammar.shapes.values()
     if isinstance(source, PatternFile):
         source.check_one_slot()
         return [Extractor.of(label, acceptor, shape) for label, acceptor in source.classes().items()]

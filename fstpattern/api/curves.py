@@ -17,7 +17,7 @@ from fstpattern.formats.reading import Labelled, read_labelled
 from fstpattern.lists.settings import check_range
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_folder
-from fstpattern.storage.manifest import CURVE, Manifest, checksums_below
+from fstpattern.storage.manifest import CURVE, Manifest
 from fstpattern.storage.tables import write_table
 from fstpattern.tagger.curve import Point, first_tokens, token_count, usual_sizes, without_labels
 from fstpattern.tagger.plotting import plot
@@ -45,7 +45,7 @@ class Curve:
             with (draft / "curve.tsv").open("w", encoding="utf-8", newline="") as file:
                 write_table(file, Point._fields, self.points)
             plot(self.points, draft / "curve.svg")
-            Manifest(draft, CURVE, checksums_below(draft, draft), {}).write()
+            Manifest.seal(draft, CURVE, {})
 
 
 def learning_curve(

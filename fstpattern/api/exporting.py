@@ -10,7 +10,7 @@ from fstpattern.errors import InputError, some_of
 from fstpattern.graph.pairs.results import PairLists
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.filenames import file_stems
-from fstpattern.storage.manifest import Format, Manifest, checksums_below
+from fstpattern.storage.manifest import Format, Manifest
 from fstpattern.text.locations import StrPath
 
 # Each has its own manifest, so that several can share a folder.
@@ -37,9 +37,8 @@ def export(run: Run | PairLists | StrPath, folder: StrPath, *, format: str = "fs
             write_ruler_patterns(run, draft / "patterns.jsonl")
         else:
             _write_automata(run, draft, format)
-        checksums = checksums_below(draft, draft)
-        Manifest(draft, _FORMATS[format], checksums, {}).write()
-    return [Path(folder, name) for name in sorted(checksums) if name != _SYMBOLS]
+        manifest = Manifest.seal(draft, _FORMATS[format], {})
+    return [Path(folder, name) for name in sorted(manifest.checksums) if name != _SYMBOLS]
 
 
 def _write_automata(run: Run | PairLists, draft: Path, format: str) -> None:

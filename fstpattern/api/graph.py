@@ -22,7 +22,7 @@ from fstpattern.kernels import no_collecting
 from fstpattern.report.graph_display import graph_html
 from fstpattern.report.graph_page import write_graph_page
 from fstpattern.storage.atomic import new_folder
-from fstpattern.storage.manifest import GRAPH, Manifest, checksums_below
+from fstpattern.storage.manifest import GRAPH, Manifest
 from fstpattern.text.documents import DocumentId
 from fstpattern.text.locations import StrPath
 
@@ -125,7 +125,7 @@ def write_graph(draft: Path, graph: Graph) -> None:
     with no_collecting():
         write_files(draft, graph.nodes, graph.edges, graph.symmetric)
         write_graph_page(draft / "report.html", graph.nodes, graph.edges, graph.symmetric)
-    Manifest(draft, GRAPH, checksums_below(draft, draft), {"symmetric": sorted(graph.symmetric)}).write()
+    Manifest.seal(draft, GRAPH, {"symmetric": sorted(graph.symmetric)})
 
 
 def _saved_symmetric(labelled: Labelled) -> list[str]:

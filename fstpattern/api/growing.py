@@ -69,7 +69,7 @@ def expand(
     grow = partial(grow_as_published, settings=settings) if settings else grow_with_learning
     earlier = decisions.decisions if isinstance(decisions, Run) else read_earlier_decisions(decisions, encoding)
     guidance = gather_guidance(read_seeds(seeds, encoding), reject, earlier, encoding)
-    given_grammar = load_grammar(grammar) if grammar else None
+    given_grammar = load_grammar(grammar, encoding) if grammar else None
     written = load_patterns(patterns, encoding) if patterns else None
     if written:
         written.check_headings(guidance.seeds)

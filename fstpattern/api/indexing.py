@@ -15,14 +15,17 @@ from fstpattern.corpus.index import Index
 from fstpattern.corpus.parallel import Threads, Workers
 from fstpattern.corpus.shards import SHARD_CHARACTERS
 from fstpattern.errors import InputError
+from fstpattern.kernels import no_collecting
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.manifest import INDEX
 from fstpattern.text import tokenized
 from fstpattern.text.documents import Passage, text_passages
 from fstpattern.text.files import find_files
+from fstpattern.text.located import in_characters
 from fstpattern.text.locations import locations_in
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, read_passages
+from fstpattern.text.words import END_ID
 
 
 class Token(NamedTuple):
@@ -56,17 +59,19 @@ def index(
     return Index.open(Path(folder))
 
 
+@no_collecting()
 def tokenize(text: str) -> list[list[Token]]:
     """The sentences of one document, each as its tokens, exactly as an index would have them."""
     sentences = []
     for batch in tokenized.batches(text_passages(0, [text]), SHARD_CHARACTERS):
         shard = tokenized.tokenize(batch)
-        positions = np.arange(len(shard.tokens))
-        tokens = [
-            Token(shard.words[token], place.start, place.end)
-            for token, place in zip(shard.tokens.tolist(), shard.places(positions, positions + 1), strict=True)
-        ]
-        sentences += [tokens[start + 1 : end - 1] for start, end in pairwise(shard.sentence_starts.tolist())]
+        *edges, is_last = shard.word_edges()
+        passages = np.searchsorted(shard.passage_starts, edges[0], side="right") - 1
+        shifts = (shard.passage_offsets - in_characters(shard.text, shard.passage_starts))[passages]
+        starts, ends = ((in_characters(shard.text, each) + shifts).tolist() for each in edges)
+        words = map(shard.words.__getitem__, shard.tokens[shard.tokens > END_ID].tolist())
+        tokens = list(map(Token, words, starts, ends))
+        sentences += [tokens[start:end] for start, end in pairwise([0, *(np.flatnonzero(is_last) + 1).tolist()])]
     return sentences
 
 

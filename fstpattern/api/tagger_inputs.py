@@ -1,11 +1,12 @@
 """What a user names, as the tagger takes it: text in any form, and a corpus."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from fstpattern.api.indexing import index_in, indexed
+from fstpattern.api.tagger_folder import read_word_classes
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.index import EMPTY_TEXT, Index
 from fstpattern.corpus.parallel import ordered_map
@@ -15,7 +16,6 @@ from fstpattern.formats.document import Document
 from fstpattern.formats.label_studio import read_texts
 from fstpattern.formats.reading import format_of, is_brat, look_at, read_labelled
 from fstpattern.progress import Progress
-from fstpattern.storage.arrays import map_arrays
 from fstpattern.storage.manifest import RELATION_MODEL, TAGGER, Manifest
 from fstpattern.tagger.splitting import Splitting
 from fstpattern.tagger.streaming import (
@@ -28,24 +28,33 @@ from fstpattern.tagger.streaming import (
 )
 from fstpattern.tagger.word_classes import WordClasses
 from fstpattern.text.documents import Passage
-from fstpattern.text.files import TextFile, find_files
+from fstpattern.text.files import find_files
 from fstpattern.text.locations import locations_in
 from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, file_passages, read_passages
+from fstpattern.text.spacing import warning_if_unspaced
+from fstpattern.text.text_file import TextFile
 
 
-def read_pieces(text: Text, options: ReadOptions, splitting: Splitting) -> Iterator[Pieces]:
-    """`text` is whatever `expand` takes, labelled data in any format, or `Document`s. Labels are not used."""
+def read_pieces(text: Text, options: ReadOptions, splitting: Splitting | None) -> Iterator[Pieces]:
+    """`text` is whatever `expand` takes, labelled data in any format, or `Document`s. Labels are not used.
+
+    `splitting` is that of the model which is to read it, if there is one yet.
+    """
+
+    def of_raw(passages: Iterable[Passage]) -> Iterator[Pieces]:
+        return pieces_of_passages(warning_if_unspaced(passages) if splitting and not splitting.characters else passages)
+
     if index := index_in(text):
-        return pieces_of_index(index, splitting)
+        return pieces_of_index(index, splitting or Splitting())
     if locations := locations_in(text):
         if all(is_brat(location) and format_of(location, options.encoding) == "brat" for location in locations):
             return pieces_of_documents(read_labelled(locations, options.encoding))
-        return _of_files(find_files(locations), options)
+        return _of_files(find_files(locations), options, of_raw)
     first, text = _peek(text)
     if isinstance(first, Document):
         return pieces_of_documents(read_labelled(text))
-    return pieces_of_passages(read_passages(text, options))
+    return of_raw(read_passages(text, options))
 
 
 def each_document(
@@ -73,9 +82,9 @@ def word_classes_of(corpus: Text | None, encoding: str, jobs: int | None, progre
     if corpus is None:
         return None
     if model := _model_in(corpus):
-        if not (arrays := map_arrays(model, "word-classes")):
+        if not (classes := read_word_classes(model)):
             raise InputError(f"{model.folder}: this model had no corpus. Give text, an index, or a model that had one.")
-        return WordClasses(**arrays)
+        return classes
     from fstpattern.tagger.class_learning import learn_word_classes  # Here, since it is all that needs scipy.
 
     with corpus_index(corpus, encoding, jobs, progress) as index:
@@ -98,12 +107,14 @@ def bare_passages(text: Text, options: ReadOptions) -> Iterator[Passage]:
     """`read_passages`, but labelled data gives its text or tokens alone."""
     return (
         item if isinstance(item, Passage) else Passage(item.id, 0, " ".join(item.words()), item.sentences())
-        for pieces in read_pieces(text, options, Splitting())
+        for pieces in read_pieces(text, options, None)
         for item in pieces.items
     )
 
 
-def _of_files(files: Sequence[TextFile], options: ReadOptions) -> Iterator[Pieces]:
+def _of_files(
+    files: Sequence[TextFile], options: ReadOptions, of_raw: Callable[[Iterable[Passage]], Iterator[Pieces]]
+) -> Iterator[Pieces]:
     def format_of_file(file: TextFile) -> str | None:
         return None if options.text_field or options.id_field else look_at(file, options.encoding)[0]
 
@@ -119,7 +130,7 @@ def _of_files(files: Sequence[TextFile], options: ReadOptions) -> Iterator[Piece
                 advice = " If this is raw text, give --text-field text." * (format in ("doccano", "prodigy"))
                 raise InputError(f"{error}{advice}") from None
         else:
-            yield from pieces_of_passages(file_passages(group, options))
+            yield from of_raw(file_passages(group, options))
 
 
 def _peek(text: Text) -> tuple[object, Text]:

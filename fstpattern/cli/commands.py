@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option, Typer, echo
 
 import fstpattern
+from fstpattern.automata.sizes import DEFAULT_MAX_ARCS
 from fstpattern.cli import extract, labelled, relations, review, tagger
 from fstpattern.cli.options import Encoding, IdField, Jobs, RunOrModel, Scheduler, TextArgument, TextField, paper_option
 from fstpattern.cli.pair_printing import print_pair_explanations
@@ -223,10 +224,13 @@ def draw(
     label: Annotated[str | None, Option("--class", help="The class or relation.", show_default="the first")] = None,
     trigger: Annotated[str | None, Option(help="The trigger.", show_default="the best")] = None,
     show_pruned: Annotated[bool, Option("--show-pruned", help="Grey in what pruning removed.")] = False,
-    max_arcs: Annotated[int, Option(help="Show this many of the strongest arcs.")] = 30,
+    max_arcs: Annotated[int, Option(help="Show this many of the strongest arcs.")] = DEFAULT_MAX_ARCS,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Draw an automaton."""
-    title = fstpattern.draw(source, output, label=label, trigger=trigger, show_pruned=show_pruned, max_arcs=max_arcs)
+    title = fstpattern.draw(
+        source, output, label=label, trigger=trigger, show_pruned=show_pruned, max_arcs=max_arcs, encoding=encoding
+    )
     echo(f'Drew "{one_line(title)}" in {output}.')
 
 

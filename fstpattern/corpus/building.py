@@ -15,6 +15,7 @@ from fstpattern.corpus.parts import Part, Versions, plan_parts
 from fstpattern.corpus.shards import SHARD_CHARACTERS, shard_name
 from fstpattern.corpus.workshop import Batch, Done, Finished, Unread, Workshop
 from fstpattern.errors import InputError
+from fstpattern.kernels import no_collecting
 from fstpattern.progress import Progress
 from fstpattern.storage.atomic import beside, check_replaceable, inherit_permissions, new_folder
 from fstpattern.storage.locks import locked
@@ -22,8 +23,8 @@ from fstpattern.storage.manifest import INDEX, Manifest, checksum_of_file
 from fstpattern.storage.scratch import scratch_folder
 from fstpattern.storage.space import needing_space
 from fstpattern.text.documents import Passage
-from fstpattern.text.files import TextFile
 from fstpattern.text.readers import ReadOptions
+from fstpattern.text.text_file import TextFile
 
 SOURCES = "sources.json"
 _STEP = "Indexing tokens"
@@ -121,6 +122,7 @@ def _take_over(index: Manifest, recorded: Sequence[_Recorded], done: Mapping[str
         first += len(shards)
 
 
+@no_collecting()
 def _make_shards(
     parts: Sequence[Part], done: Mapping[str, Done], workshop: Workshop, workers: Workers, progress: Progress
 ) -> None:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from fstpattern.errors import InputError, some_of, warn
 from fstpattern.storage.manifest import INDEX
 from fstpattern.text.documents import Passage
-from fstpattern.text.files import Stamp, TextFile
 from fstpattern.text.readers import ReadOptions, read_file
+from fstpattern.text.text_file import Stamp, TextFile
 
 _FILL, _BYTES_FOR_A_FILE = 0.9, 100
 """A part of small files is to fit one shard, in which each document takes a little more than its text."""

@@ -18,8 +18,7 @@ from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.storage.decoding import NOT_TEXT, check_ending
 from fstpattern.storage.manifest import BRAT, GRAPH, INDEX, RELATION_MODEL, RUN, TAGGER
 from fstpattern.text.pubmed import XML_START
-from fstpattern.text.text_file import Stamp as Stamp
-from fstpattern.text.text_file import TextFile as TextFile
+from fstpattern.text.text_file import TextFile
 from fstpattern.text.urls import is_on_web, url_of, without_secrets
 
 STANDARD_INPUT = "-"
