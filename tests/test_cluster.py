@@ -65,7 +65,7 @@ def test_a_run_is_that_of_threads_byte_for_byte(dask, text, tmp_path, method):
 
 def test_a_workers_error_reaches_the_user(dask, text, tmp_path):
     (text / "2.txt").write_bytes(b"caf\xe9")
-    with pytest.raises(InputError, match=r"2.txt: not UTF-8"):
+    with pytest.raises(InputError, match=r"2.txt, line 1: not UTF-8"):
         fstpattern.index(text, tmp_path / "index", scheduler=dask.address)
 
 

@@ -1,9 +1,8 @@
 """The tagger as a component of a spaCy pipeline.
 
 spaCy imports this module whenever it makes a pipeline, so the rest of fstpattern loads only on use.
+Annotations are quoted one by one, since some releases of spaCy cannot read a factory's postponed ones.
 """
-
-from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -27,7 +26,7 @@ _IN_ENTITY = ("B", "I")
     assigns=["doc.ents", "doc.spans", "token.ent_type", "token.ent_iob"],
     default_config={"model": None, "widen": True},
 )
-def make_component(nlp: Language, name: str, model: str | None, widen: bool) -> TaggerComponent:
+def make_component(nlp: Language, name: str, model: str | None, widen: bool) -> "TaggerComponent":
     return TaggerComponent(name, Path(model).expanduser().absolute() if model else None, widen)
 
 
@@ -39,7 +38,7 @@ class TaggerComponent:
         self._tagger: fstpattern.Tagger | None = None
 
     @property
-    def tagger(self) -> fstpattern.Tagger:
+    def tagger(self) -> "fstpattern.Tagger":
         """It loads on first use: a saved pipeline has its own copy, and the folder in its config may be gone."""
         if self._tagger is None:
             if self._folder is None:
@@ -48,7 +47,7 @@ class TaggerComponent:
         return self._tagger
 
     @tagger.setter
-    def tagger(self, tagger: fstpattern.Tagger) -> None:
+    def tagger(self, tagger: "fstpattern.Tagger") -> None:
         self._tagger = tagger
 
     @property
@@ -68,7 +67,7 @@ class TaggerComponent:
                 self._annotate(doc, found.get(number, ()))
                 yield doc
 
-    def _annotate(self, doc: Doc, found: Sequence[fstpattern.Span]) -> None:
+    def _annotate(self, doc: Doc, found: Sequence["fstpattern.Span"]) -> None:
         """Where two spans share one of spaCy's tokens, the surer one is the entity."""
         aligned = [(span, each.confidence or 0.0) for each in found if (span := self._aligned(doc, each))]
         scores = [score for _, score in aligned]
@@ -83,7 +82,7 @@ class TaggerComponent:
                 entities.append(span)
         doc.set_ents(entities, default="unmodified")
 
-    def _aligned(self, doc: Doc, found: fstpattern.Span) -> Span | None:
+    def _aligned(self, doc: Doc, found: "fstpattern.Span") -> Span | None:
         span = doc.char_span(found.start, found.end, found.label, alignment_mode="expand")
         if not span:
             return None
@@ -93,7 +92,7 @@ class TaggerComponent:
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.tagger.save(path)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> TaggerComponent:
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "TaggerComponent":
         self.tagger = fstpattern.Tagger.load(path)
         return self
 
@@ -103,7 +102,7 @@ class TaggerComponent:
             files = (path for path in sorted(folder.rglob("*")) if path.is_file())
             return srsly.msgpack_dumps({path.relative_to(folder).as_posix(): path.read_bytes() for path in files})
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> TaggerComponent:
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "TaggerComponent":
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             folder = Path(scratch).resolve()
             for name, content in srsly.msgpack_loads(data).items():
