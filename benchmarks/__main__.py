@@ -12,6 +12,7 @@ from benchmarks import (
     browser,
     extract,
     faults,
+    growth,
     indexing,
     inference,
     lists,
@@ -64,10 +65,11 @@ TIMED: list[Part] = [
     extract.extract_speed,
     pairs.pairs_speed,
     browser.reports,
+    growth.growth,
     scale.billion,
     scale.cluster,
 ]
-PARTS = {part.__name__.replace("_", "-"): part for part in UNTIMED + TIMED}
+PARTS = {part.__name__.replace("_", "-"): part for part in TIMED + UNTIMED}
 
 
 def run(part: Part, data: Path, work: Path) -> list[Table]:

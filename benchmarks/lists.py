@@ -11,8 +11,8 @@ import numpy as np
 import fstpattern
 from benchmarks.bench import Bench, own_data
 from benchmarks.page import Table
-from benchmarks.tasks import TASKS, TOP, Class, Scorer, grow, lists_of, open_run, seeds_of, task_run
-from benchmarks.word2vec import rank_by_word2vec
+from benchmarks.tasks import TASKS, Class, Scorer, grow, lists_of, open_run, seeds_of, task_run
+from benchmarks.word2vec import word2vec_lists
 from fstpattern.lists.learned import method, profiles, scoring, siblings, triggers
 from fstpattern.storage.tables import save_table
 
@@ -25,9 +25,8 @@ def lists(bench: Bench) -> Iterator[Table]:
     scorer, rows = Scorer(bench), []
     for corpus in TASKS:
         task, index = scorer.task(corpus), fstpattern.Index.open(bench.index(corpus))
-        run = fstpattern.expand(index, seeds_of(task), top=TOP)
-        ours, published = scorer.precisions(lists_of(run), task), scorer.mean_of_grown(index, task, method="paper")
-        ranked, _ = rank_by_word2vec(index, run, bench.scratch)
+        ours = scorer.precisions(grow(index, seeds_of(task)), task)
+        published, ranked = scorer.mean_of_grown(index, task, method="paper"), word2vec_lists(bench, corpus)
         worst = min(ours, key=ours.__getitem__)
         scores = mean(ours.values()), published, scorer.mean(ranked, task)
         rows.append((corpus, f"{index.tokens / 1e6:.1f}M", len(task), *scores, f"{worst}, {ours[worst]:.2f}"))

@@ -8,15 +8,14 @@ import fstpattern
 from benchmarks.bench import Bench
 from benchmarks.measuring import commands_in_turns, seconds_of
 from benchmarks.page import Table
-from benchmarks.tasks import TOP, Scorer, seeds_of
-from benchmarks.word2vec import rank_by_word2vec
+from benchmarks.tasks import Scorer, seeds_of
+from benchmarks.word2vec import train_word2vec
 
 
 def lists_speed(bench: Bench) -> Iterator[Table]:
     """`expand` on reuters, beside training word2vec."""
     seeds, index = seeds_of(Scorer(bench).task("reuters")), bench.index("reuters")
-    run = fstpattern.expand(index, seeds, top=TOP)
-    _, training = rank_by_word2vec(fstpattern.Index.open(index), run, bench.scratch)
+    training = train_word2vec(bench, "reuters")  # It also uses the index in this process, ahead of the live calls.
 
     commands = [("expand", text, "--seeds", bench.seeds_file(seeds)) for text in (bench.text("reuters"), index)]
     from_text, from_index = commands_in_turns(bench.scratch / "run", *commands, repeats=5)

@@ -24,14 +24,17 @@ def review(bench: Bench) -> Iterator[Table]:
     """A simulated review of the top of each list."""
     scorer = Scorer(bench)
     outcomes = _simulate(bench, scorer, "reuters", scorer.task("reuters"))
-    rows = [(label, *outcome) for label, outcome in outcomes.items()]
-    yield Table(("Class", "Accepted", "Depth", "Before", "After"), [*rows, ("Mean", None, None, *_means(outcomes))])
-
     draws = [_means(_simulate(bench, scorer, "reuters", task)) for task in _with_other_seeds(bench, scorer, "reuters")]
     gains = sum(after > before for before, after in draws)
-    rows = [(f"reuters, {DRAWS} sets of other seeds, of which {gains} gain", *map(mean, zip(*draws, strict=True)))]
-    rows += [(corpus, *_means(_simulate(bench, scorer, corpus, scorer.task(corpus)))) for corpus in TASKS[1:]]
-    yield Table(("MAP", "Before", "After"), rows, "others")
+    results = {
+        "reuters, the task's own seeds": _means(outcomes),
+        f"reuters, {DRAWS} sets of other seeds, of which {gains} gain": map(mean, zip(*draws, strict=True)),
+        **{corpus: _means(_simulate(bench, scorer, corpus, scorer.task(corpus))) for corpus in TASKS[1:]},
+    }
+    rows = [(title, before, after, f"{after - before:+.3f}") for title, (before, after) in results.items()]
+    yield Table(("MAP", "Before", "After", "Change"), rows)
+    rows = [(label, *outcome) for label, outcome in outcomes.items()]
+    yield Table(("Class", "Accepted", "Depth", "Before", "After"), rows, "classes")
 
 
 def _simulate(bench: Bench, scorer: Scorer, corpus: str, task: Task) -> dict[str, Outcome]:

@@ -1,5 +1,6 @@
 """The peer: gensim's word2vec, ranking our candidates by their cosine to the seeds' centroid."""
 
+import json
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,17 +8,31 @@ from pathlib import Path
 import numpy as np
 
 import fstpattern
-from benchmarks.bench import Lists
+from benchmarks.bench import Bench, Lists
+from benchmarks.tasks import TOP, Scorer, seeds_of
 from fstpattern.corpus.phrases import PhraseFinder
 from fstpattern.lists.learned.doubts import PADDED, PIECE, RIVALLED, TITLED
 from fstpattern.lists.overlaps import keep_disjoint
 from fstpattern.text.tokenized import positions_in, split_phrases
 
 
-def rank_by_word2vec(index: fstpattern.Index, run: fstpattern.Run, scratch: Path) -> tuple[Lists, float]:
-    """Also returns the seconds that training took, on two cores, from a file of tokens."""
+def word2vec_lists(bench: Bench, corpus: str) -> Lists:
+    """From an earlier training, if there was one."""
+    if not _kept(bench, corpus).exists():
+        train_word2vec(bench, corpus)
+    return json.loads(_kept(bench, corpus).read_bytes())
+
+
+def _kept(bench: Bench, corpus: str) -> Path:
+    return bench.work / f"{corpus}.word2vec.json"
+
+
+def train_word2vec(bench: Bench, corpus: str) -> float:
+    """Keeps the lists, and returns the seconds that training took, on two cores, from a file of tokens."""
     from gensim.models import Word2Vec  # The tests import every part, and go without gensim.
 
+    index, scratch = fstpattern.Index.open(bench.index(corpus)), bench.scratch
+    run = fstpattern.expand(index, seeds_of(Scorer(bench).task(corpus)), top=TOP)
     candidates = {label: _candidates(each) for label, each in run.items()}
     seeds = {label: [seed.spellings[0] for seed in each.seeds if seed.spellings] for label, each in run.items()}
     names = sorted({name for lists in (candidates, seeds) for own in lists.values() for name in own})
@@ -32,7 +47,8 @@ def rank_by_word2vec(index: fstpattern.Index, run: fstpattern.Run, scratch: Path
         centroid = vectors.get_mean_vector([known[seed] for seed in seeds[label] if seed in known])
         cosines = {name: vectors.get_vector(known[name], norm=True) @ centroid for name in own if name in known}
         ranked[label] = sorted(cosines, key=cosines.__getitem__, reverse=True)
-    return ranked, seconds
+    _kept(bench, corpus).write_text(json.dumps(ranked))
+    return seconds
 
 
 def _candidates(names: fstpattern.NameList) -> list[str]:
