@@ -23,7 +23,11 @@ _COMMON, _MOST_OPENED = 10, 1_500_000
 """A feature with this count gets a weight for every tag, up to so many weights in all."""
 _UNSEEN = -100.0
 """The bias of a tag that the training data lacks."""
-_HEADER = np.dtype([("lead", "<u4", 7), ("features", "<u4"), ("tags", "<u4"), ("names", "<u4")])
+_CHUNKS = {"features": b"FEAT", "tags": b"CQDB", "names": b"CQDB", "of_tags": b"LFRF", "of_names": b"AFRF"}
+"""The parts of a model file, and the bytes that each starts with. The header ends with their offsets."""
+_HEADER = np.dtype(
+    [(field, "<u4") for field in ("magic", "size", "type", "version", "unset", "tag_count", "name_count", *_CHUNKS)]
+)
 _FEATURE = np.dtype([("is_transition", "<u4"), ("source", "<u4"), ("tag", "<u4"), ("weight", "<f8")])
 _NAME = np.dtype([("number", "<u4"), ("size", "<u4"), ("digits", "S16"), ("end", "u1")])
 _BEFORE_FEATURES, _BEFORE_NAMES = 12, 24 + 256 * 8
@@ -95,9 +99,15 @@ def train(examples: Iterable[tuple[list[Item], Array]], penalty: float, iteratio
         path = Path(folder) / "model"
         trainer.train(str(path))
         model = path.read_bytes()
-    if int.from_bytes(model[4:8], "little") != len(model) or not model:  # CRFsuite reports no failure to write.
+    if not _is_whole(model):
         raise OSError(f"CRFsuite could not write its model in {Path(folder).parent}. Is the disk full?")
     return model
+
+
+def _is_whole(model: bytes) -> bool:
+    """CRFsuite reports no failure to write, and may then put the size of what it did write in the header."""
+    header = np.frombuffer(model[: _HEADER.itemsize].ljust(_HEADER.itemsize, b"\0"), _HEADER)[0]
+    return header["size"] == len(model) and all(model.startswith(id, header[part]) for part, id in _CHUNKS.items())
 
 
 def read_weights(model: bytes, tag_count: int) -> Weights:
@@ -105,8 +115,8 @@ def read_weights(model: bytes, tag_count: int) -> Weights:
     header = np.frombuffer(model, _HEADER, 1)[0]
     count = int(np.frombuffer(model, "<u4", 3, header["features"])[2])
     features = np.frombuffer(model, _FEATURE, count, header["features"] + _BEFORE_FEATURES)
-    tags = _numbers(model, header["tags"], header["lead"][5]).astype(np.int64)
-    keys = _numbers(model, header["names"], header["lead"][6])
+    tags = _numbers(model, header["tags"], header["tag_count"]).astype(np.int64)
+    keys = _numbers(model, header["names"], header["name_count"])
     arcs, states = features[features["is_transition"] == 1], features[features["is_transition"] == 0]
     transitions, bias = np.zeros((tag_count, tag_count)), np.full(tag_count, _UNSEEN)
     transitions[tags[arcs["source"]], tags[arcs["tag"]]], bias[tags] = arcs["weight"], 0
