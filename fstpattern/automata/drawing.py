@@ -30,6 +30,8 @@ def to_dot(fst: pynini.Fst, title: str, max_arcs: int = DEFAULT_MAX_ARCS, unprun
     try:
         check_converges(fst)
         posteriors, legend = arc_posteriors(fst), "Thicker arcs have a higher posterior."
+    except OverflowError:
+        posteriors, legend = [0.0] * len(listing.arcs), "The weights are too large for posteriors."
     except InputError:
         posteriors, legend = [0.0] * len(listing.arcs), "A cycle has probability 1 or more: no posteriors."
     kept = [arc for arc in range(len(listing.arcs)) if arc not in removed]

@@ -40,11 +40,6 @@ def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
         save_array(folder / f"{name}.npy", array)
 
 
-def map_arrays(manifest: Manifest, folder: str) -> dict[str, Array]:
-    names = [name for name in manifest.checksums if name.startswith(f"{folder}/")]
-    return {Path(name).stem: map_array(manifest.verified(name)) for name in names}
-
-
 def read_arrays(manifest: Manifest, folder: str, layout: Layout, **sizes: int) -> dict[str, Array]:
     arrays = {name: map_array(manifest.verified(f"{folder}/{name}.npy")) for name in layout}
     check_layout(arrays, layout, **sizes)
