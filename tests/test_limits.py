@@ -81,3 +81,10 @@ def test_a_blob_in_the_text_stops_no_job_and_hides_no_name(run):
     assert "Kenya" in names_of(grown["country"])
     assert fstpattern.apply(run, [*text, blob]) == fstpattern.apply(run, text)
     assert list(tagger.predict([*text, blob]))[:-1] == list(tagger.predict(text))
+
+
+@pytest.mark.parametrize("score", ["1e30", "inf", "nan"])
+def test_a_score_too_large_for_an_array_is_refused(saved, score):
+    (saved / "patterns/country.tsv").write_text(f"pattern\tscore\nto <ENT>\t{score}\n")
+    with pytest.raises(InputError, match=f'line 2: "{score}" is not a number such as'):
+        fstpattern.load(saved)

@@ -1,6 +1,7 @@
 """A run on disk. docs/files.md describes the folder."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -31,6 +32,7 @@ _PAGE = "report.html"
 _GRAMMAR = "learned/names.grammar"
 _WORD_LISTS = "learned/word.lists"
 _WORDS = "learned/words.filter"
+_LARGEST_NUMBER = 1e15
 _SEED_COLUMNS = ("class", "name", "count", "ambiguous", "ambiguous_with", "found_as", "closest")
 
 
@@ -161,9 +163,11 @@ def _read_patterns(path: Path) -> list[Pattern]:
 def _number(cell: str, default: float, path: Path, line: int) -> float:
     try:
         number = float(cell or default)
-        return int(number) if number == int(number) else number
-    except (ValueError, OverflowError):
-        raise InputError(f'{path}, line {line}: "{cell}" is not a number such as 3 or 0.5.') from None
+    except ValueError:
+        number = math.nan
+    if not abs(number) <= _LARGEST_NUMBER:
+        raise InputError(f'{path}, line {line}: "{cell}" is not a number such as 3 or 0.5, up to {_LARGEST_NUMBER:g}.')
+    return int(number) if number.is_integer() else number
 
 
 def _seed_row(label: str, seed: SeedReport) -> tuple[object, ...]:

@@ -18,8 +18,9 @@ _BYTES_A_SECOND = 1_000_000
 # OpenFst believes any length that it reads, and would spend a minute on filling gigabytes.
 _CHILD = """
 import contextlib, os, resource, sys, pywrapfst
-with contextlib.suppress(ValueError):  # macOS has no such limit.
-    resource.setrlimit(resource.RLIMIT_AS, [(128 << 20) + 100 * os.path.getsize(sys.argv[1])] * 2)
+with contextlib.suppress(OSError, ValueError):  # Only Linux has this limit.
+    used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, [used + (64 << 20) + 100 * os.path.getsize(sys.argv[1])] * 2)
 fst = pywrapfst.convert(pywrapfst.Fst.read(sys.argv[1]), "vector")
 tables = filter(None, (fst.input_symbols(), fst.output_symbols()))
 if not (-1 <= fst.start() < fst.num_states() and fst.verify() and all(word for t in tables for _, word in t)):
