@@ -8,6 +8,9 @@ import numpy as np
 
 from er.kernels import Array, kernel
 
+CROWD, REACH_IN_CROWD = 300, 2
+"""A sentence of raw text with more entities is a table or a list, in which only neighbours are worth a look."""
+
 
 class Pairs(NamedTuple):
     """Each two entities of a sentence, once. Direction 0 has `left` as its head, and direction 1 has `right`."""
@@ -18,7 +21,7 @@ class Pairs(NamedTuple):
     @classmethod
     def within(cls, sizes: Array, reach: int | None = None) -> "Pairs":
         """For sentences with these numbers of entities: (0, 1), (0, 2), (1, 2) and so on, at most `reach` apart."""
-        return cls(*_pairs_within(sizes, reach or int(sizes.max(initial=0))))
+        return cls(*_pairs_within(sizes, sizes if reach is None else np.where(sizes > CROWD, REACH_IN_CROWD, reach)))
 
     @property
     def heads(self) -> Array:
@@ -80,14 +83,14 @@ def pair_offsets(sizes: Array) -> Array:
 
 
 @kernel
-def _pairs_within(sizes: Array, reach: int) -> tuple[Array, Array]:
+def _pairs_within(sizes: Array, reaches: Array) -> tuple[Array, Array]:
     total = 0
-    for size in sizes:
+    for size, reach in zip(sizes, reaches):  # noqa: B905  numba has no `strict`.
         beyond = max(size - reach, 0)
         total += size * (size - 1) // 2 - beyond * (beyond - 1) // 2
     left, right = np.empty(total, np.int64), np.empty(total, np.int64)
     pair = first = 0
-    for size in sizes:
+    for size, reach in zip(sizes, reaches):  # noqa: B905  numba has no `strict`.
         for one in range(first, first + size):
             for other in range(one + 1, min(one + reach + 1, first + size)):
                 left[pair], right[pair] = one, other

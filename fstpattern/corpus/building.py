@@ -100,7 +100,8 @@ def _read_sources(index: Manifest) -> list[_Recorded]:
     """Nothing, if the record is damaged, or the index is from before there was one."""
     if not index.is_unchanged(SOURCES):
         return []
-    return [_Recorded(**part) for part in json.loads((index.folder / SOURCES).read_bytes())]
+    with index.reading():
+        return [_Recorded(**part) for part in json.loads((index.folder / SOURCES).read_bytes())]
 
 
 def _take_over(index: Manifest, recorded: Sequence[_Recorded], done: Mapping[str, Done]) -> None:
@@ -112,14 +113,15 @@ def _take_over(index: Manifest, recorded: Sequence[_Recorded], done: Mapping[str
         is_as_left = state and state.st_mtime_ns < written and index.checksums[name].endswith(f":{state.st_size}")
         return bool(is_as_left) or index.is_unchanged(name)
 
-    for key, _, shards in recorded:
-        if key and key in done:
-            done[key].total = len(shards)
-            for place, counts in enumerate(shards):
-                name, checksums = shard_name(first + place), shard_checksums(index, first + place)
-                if all(is_sound(f"{name}/{file}") for file in checksums):
-                    done[key].shards[place] = Finished(index.folder / name, counts, checksums)
-        first += len(shards)
+    with index.reading():
+        for key, _, shards in recorded:
+            if key and key in done:
+                done[key].total = len(shards)
+                for place, counts in enumerate(shards):
+                    name, checksums = shard_name(first + place), shard_checksums(index, first + place)
+                    if all(is_sound(f"{name}/{file}") for file in checksums):
+                        done[key].shards[place] = Finished(index.folder / name, counts, checksums)
+            first += len(shards)
 
 
 @no_collecting()

@@ -10,7 +10,7 @@ from fstpattern.tagger.batch import Batch
 from fstpattern.tagger.disguising import disguised
 from fstpattern.tagger.labelling import label_with_lists
 from fstpattern.tagger.model import Found, Model
-from fstpattern.tagger.sampling import worth_training_on
+from fstpattern.tagger.sampling import without_runaways, worth_training_on
 from fstpattern.tagger.spelling import Spelling
 from fstpattern.tagger.splitting import Splitting
 from fstpattern.tagger.tags import UNKNOWN_TAG, names_in, set_tags
@@ -24,6 +24,7 @@ DISGUISED, COMMON_WORDS = 0.3, 2000
 
 
 def bootstrap_model(batch: Batch, vetted: Vetted, splitting: Splitting, progress: Progress) -> Model:
+    batch = without_runaways(batch)
     tags = label_with_lists(batch, vetted, splitting)
     _check_found(vetted, tags)
     is_kept = worth_training_on(batch, tags, batch.sections(batch.has_documents))

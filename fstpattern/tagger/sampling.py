@@ -14,6 +14,7 @@ from fstpattern.text.documents import Passage
 
 MOST_CHARACTERS, MOST_TOKENS = 10_000_000, 250_000
 """So much is labelled, and so much of that is trained on."""
+LONGEST_SENTENCE = 2_000
 
 
 class Sample:
@@ -38,6 +39,12 @@ class Sample:
             else Document.from_tokens(each.document, each.sentences)
             for _, _, each in sorted(self._kept, key=lambda kept: kept[1])
         ]
+
+
+def without_runaways(batch: Batch) -> Batch:
+    """A table or a blob that reads as one sentence would fill the sample, and the memory. Half always stay."""
+    sizes = np.diff(batch.sentence_starts)
+    return batch.only(np.repeat(sizes <= max(LONGEST_SENTENCE, np.median(sizes)), sizes)) if len(sizes) else batch
 
 
 def worth_training_on(batch: Batch, tags: Array, sections: Array) -> Array:
