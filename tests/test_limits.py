@@ -4,15 +4,20 @@ import base64
 import math
 import random
 
+import numpy as np
 import pytest
 
 import fstpattern
+from er.inference.graph import Pairs
 from er.schema import RelationType, Schema
 from er.schema_files import parse_schema
 from fstpattern import InputError
 from fstpattern.automata.arcs import Arc, Listing, build_fst
 from fstpattern.automata.grammar_files import parse_grammar
 from fstpattern.automata.symbols import SLOT, symbol_table
+from fstpattern.tagger.batch import Batch
+from fstpattern.tagger.sampling import without_runaways
+from fstpattern.tagger.splitting import Splitting
 from tests.conftest import FIXTURES, NEWS, SEEDS, names_of
 from tests.planted import invented
 
@@ -88,3 +93,15 @@ def test_a_score_too_large_for_an_array_is_refused(saved, score):
     (saved / "patterns/country.tsv").write_text(f"pattern\tscore\nto <ENT>\t{score}\n")
     with pytest.raises(InputError, match=f'line 2: "{score}" is not a number such as'):
         fstpattern.load(saved)
+
+
+def test_a_crowded_sentence_of_raw_text_pairs_only_neighbours():
+    left, right = Pairs.within(np.array([300, 301]), reach=20)
+    assert (right - left)[left < 300].max() == 20
+    assert (right - left)[left >= 300].max() == 2
+
+
+def test_a_bootstrap_passes_over_a_runaway_sentence_unless_most_are_such():
+    usual, runaway = "Exports to Peru rose.", "Peru , " * 1500
+    assert without_runaways(Batch.of_texts([usual, runaway, usual], Splitting())).token_count == 10
+    assert without_runaways(Batch.of_texts([runaway, runaway], Splitting())).token_count == 6000
