@@ -1,7 +1,9 @@
 """How the library tells a caller about bad input."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class InputError(ValueError):
@@ -16,8 +18,25 @@ class InputWarning(UserWarning):
     """Part of the input was passed over, or a file was moved aside, and the work went on."""
 
 
+_held: ContextVar[list[str] | None] = ContextVar("held warnings", default=None)
+
+
 def warn(message: str) -> None:
-    warnings.warn(message, InputWarning, stacklevel=2)
+    if (held := _held.get()) is None:
+        warnings.warn(message, InputWarning, stacklevel=2)
+    else:
+        held.append(message)
+
+
+@contextmanager
+def holding_warnings() -> Iterator[list[str]]:
+    """Collect this thread's messages, to be given elsewhere. `catch_warnings` would take those of every thread."""
+    messages: list[str] = []
+    token = _held.set(messages)
+    try:
+        yield messages
+    finally:
+        _held.reset(token)
 
 
 def some_of(items: Iterable[object], most: int = 8) -> str:

@@ -69,6 +69,12 @@ def test_a_workers_error_reaches_the_user(dask, text, tmp_path):
         fstpattern.index(text, tmp_path / "index", scheduler=dask.address)
 
 
+def test_a_workers_warning_reaches_the_user(dask, text, tmp_path):
+    (text / "2.txt").write_bytes(b"\0\1\2" * 300)
+    with pytest.warns(fstpattern.InputWarning, match=r"Skipped .*2.txt"):
+        fstpattern.index(text, tmp_path / "index", scheduler=dask.address)
+
+
 def test_a_cluster_that_cannot_work_says_why(dask, monkeypatch):
     with pytest.raises(InputError, match="must be an address"):
         fstpattern.expand(NEWS, SEEDS, scheduler="")

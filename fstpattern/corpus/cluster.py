@@ -13,7 +13,7 @@ from distributed import Client, KilledWorker
 
 import fstpattern
 from fstpattern.corpus.parallel import Item, Result, in_order
-from fstpattern.errors import InputError
+from fstpattern.errors import InputError, holding_warnings, warn
 
 WAIT_SECONDS = 30
 _TASKS_FOR_A_THREAD, _MOST_IN_A_TASK = 2, 6
@@ -46,8 +46,10 @@ class Cluster:
         bundles = iter(lambda: list(islice(rest, size)), [])
         tasks = (self._submit(_run, fstpattern.__version__, shared, _packed(bundle)) for bundle in bundles)
         try:
-            for results in in_order(tasks, _TASKS_FOR_A_THREAD * self._threads):
-                yield from pickle.loads(results)
+            for results, messages in map(pickle.loads, in_order(tasks, _TASKS_FOR_A_THREAD * self._threads)):
+                for message in messages:
+                    warn(message)
+                yield from results
         except KilledWorker:
             raise InputError(f"{self._address}: workers keep dying. Give each 1 GB of memory a thread.") from None
         except CancelledError:
@@ -82,7 +84,8 @@ def _packed(value: object) -> bytes:
 def _run(version: str, function: bytes, items: bytes) -> bytes:
     if version != fstpattern.__version__:
         raise InputError(f"A worker has fstpattern {fstpattern.__version__}. Install {version} on every machine.")
-    return _packed(list(map(_unpacked(function), pickle.loads(items))))
+    with holding_warnings() as messages:
+        return _packed((list(map(_unpacked(function), pickle.loads(items))), messages))
 
 
 @lru_cache(maxsize=1)
