@@ -59,8 +59,8 @@ def double(number):
 @pytest.fixture
 def private_folder(monkeypatch, tmp_path):
     """Where kernels go when numba can write neither beside the source nor at home."""
-    for locator in (caching.InTreeCacheLocator, caching.UserWideCacheLocator):
-        monkeypatch.setattr(locator, "from_function", lambda *_: None)
+    for_a_given_folder = caching.CacheImpl._locator_classes[:1]
+    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", for_a_given_folder)
     monkeypatch.setattr(numba.config, "CACHE_DIR", "")
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     return tmp_path / f"fstpattern.kernels.{os.getuid()}"
