@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import permutations, zip_longest
 from pathlib import Path
 from statistics import fmean, stdev
@@ -10,7 +10,7 @@ from statistics import fmean, stdev
 import er
 import fstpattern
 from benchmarks.bench import Bench, own_data
-from benchmarks.models import ENGLISH
+from benchmarks.models import relation_model
 from benchmarks.page import Table, percent
 from benchmarks.relation_data import report_sentences, small_gazetteers, train_and_test
 from er.annotations import Relation, Sentence
@@ -33,7 +33,7 @@ def report_task(bench: Bench) -> Iterator[Table]:
     methods = [method for method in METHODS if method != "default"]
 
     def with_corpus(folding: Folding) -> Mapping[str, Crossvalidation]:
-        knowledge = _knowledge(bench.index(*ENGLISH))
+        knowledge = _knowledge(relation_model(bench))
         return crossvalidate(sentences, schema, {"default, corpus": er.Settings()}, knowledge, folding)
 
     results = crossval(methods=methods)
@@ -102,9 +102,10 @@ def _lead(one: Crossvalidation, other: Crossvalidation, measure: str) -> str:
 def relations(bench: Bench) -> Iterator[Table]:
     """The default method on the test sets of CoNLL04, SciERC and ADE."""
     rows = []
-    for name, corpora in (("CoNLL04", ENGLISH), ("SciERC", ENGLISH), ("ADE", ("biomed",))):
+    english = relation_model(bench)
+    for name, corpus in (("CoNLL04", english), ("SciERC", english), ("ADE", bench.index("biomed"))):
         train, test = train_and_test(bench, name)
-        for title, knowledge in (("with", _knowledge(bench.index(*corpora))), ("without", er.Knowledge())):
+        for title, knowledge in (("with", _knowledge(corpus)), ("without", er.Knowledge())):
             models = (er.fit(train, None, er.Settings(seed=seed), knowledge) for seed in range(SEEDS))
             scores = zip(*(_scores(train, test, model.predict(test)) for model in models), strict=True)
             rows.append((name, title, *(f"{percent(fmean(each))} ± {percent(stdev(each))}" for each in scores)))
@@ -137,7 +138,6 @@ def _all_related(train: Sequence[Sentence], test: Sequence[Sentence]) -> list[Se
     return [replace(each, relations=list(relations_in(each))) for each in test]
 
 
-@cache
-def _knowledge(index: Path) -> er.Knowledge:
-    """Word classes take longer to learn than a model does."""
-    return er.Knowledge(CorpusFeatures(word_classes_of(index, "utf-8", None, silent)))
+def _knowledge(corpus: Path) -> er.Knowledge:
+    """From an index, or from a model that has already learned the word classes of one."""
+    return er.Knowledge(CorpusFeatures(word_classes_of(corpus, "utf-8", None, silent)))
