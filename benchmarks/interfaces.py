@@ -32,12 +32,10 @@ def interfaces(bench: Bench) -> Iterator[Table]:
 def start_up(scratch: Path) -> Table:
     """The tutorial's commands in their order, first with nothing compiled."""
     news, seeds, pairs = (FIXTURES / f"tutorial/{name}.csv" for name in ("news", "seeds", "pairs"))
-    staff, run, tagger, model = (
-        FIXTURES / "relations/staff.json",
-        scratch / "run",
-        scratch / "tagger",
-        scratch / "model",
-    )
+    staff = FIXTURES / "relations/staff.json"
+    run = scratch / "run"
+    tagger = scratch / "tagger"
+    model = scratch / "model"
     commands = {
         "--help": (),
         "index": (news, "-o", scratch / "index"),

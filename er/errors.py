@@ -39,6 +39,12 @@ def holding_warnings() -> Iterator[list[str]]:
         _held.reset(token)
 
 
+def check_range(setting: str, value: float, least: float, most: float | None = None) -> None:
+    if not (least <= value and (most is None or value <= most)):
+        allowed = f"at least {least}" if most is None else f"between {least} and {most}"
+        raise InputError(f"{setting} must be {allowed}, not {value}.")
+
+
 def some_of(items: Iterable[object], most: int = 8) -> str:
     """A list short enough for a message: "a, b, c and 4 more"."""
     shown = [str(item) for item in items]

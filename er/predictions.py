@@ -41,10 +41,8 @@ def decided(schema: Schema, pairs: Pairs, opinions: Opinions, decision: Decision
     is_stated = relations != UNRELATED
     is_stated[:, 1] &= ~np.isin(relations[:, 1], schema.signatures.relation[schema.signatures.mirror >= 0])
     stated = is_stated.nonzero()
-    of_types, of_relations = (
-        confidence.entities[np.arange(len(types)), types],
-        confidence.relations[*stated, relations[stated]],
-    )
+    of_types = confidence.entities[np.arange(len(types)), types]
+    of_relations = confidence.relations[*stated, relations[stated]]
     return Decided(
         types, of_types.clip(0, 1), pairs.heads[stated], pairs.tails[stated], relations[stated], of_relations.clip(0, 1)
     )

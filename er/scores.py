@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from er.annotations import Entity, Sentence
@@ -50,10 +49,6 @@ class Scores:
             sum(score.predicted for score in scores),
             sum(score.gold for score in scores),
         )
-
-    @property
-    def macro_f1(self) -> float:
-        return fmean(score.f1 for score in self.labels.values()) if self.labels else 0.0
 
     @property
     def table(self) -> Table:

@@ -182,7 +182,7 @@ def test_a_story_that_is_copied_500_times_ranks_as_one_copy_does(middling_shards
 @pytest.fixture
 def short_sections(monkeypatch):
     monkeypatch.setattr("fstpattern.text.documents.PASSAGE_CHARACTERS", 300)
-    return lambda: monkeypatch.setattr("fstpattern.tagger.streaming.SECTION_CHARACTERS", 500)
+    return lambda: monkeypatch.setattr("fstpattern.tagger.joining.SECTION_CHARACTERS", 500)
 
 
 @pytest.mark.parametrize("name", ["spans.jsonl", "spans.csv", "spans.conll"])

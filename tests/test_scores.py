@@ -33,7 +33,6 @@ def check_against_seqeval(sentences, **options):
     sides = ([[pair[side] for pair in sentence] for sentence in sentences] for side in (0, 1))
     report = classification_report(*sides, output_dict=True, zero_division=0, **options)
     assert report.keys() - {"micro avg", "macro avg", "weighted avg"} == scores.labels.keys()
-    assert scores.macro_f1 == pytest.approx(report["macro avg"]["f1-score"])
     for label, each in {**scores.labels, "micro avg": scores.micro}.items():
         ours = {"precision": each.precision, "recall": each.recall, "f1-score": each.f1, "support": each.gold}
         assert ours == pytest.approx(report[label])

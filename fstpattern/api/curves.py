@@ -11,14 +11,13 @@ from er.frames import Table
 from fstpattern.api.name_lists import Lists, read_ranked_lists
 from fstpattern.api.tagger_inputs import word_classes_of
 from fstpattern.api.tagging import Tagger
-from fstpattern.errors import InputError, some_of
+from fstpattern.errors import InputError, check_range, some_of
 from fstpattern.formats.aligning import with_tokens, without_overlaps
 from fstpattern.formats.reading import Labelled, read_labelled
-from fstpattern.lists.settings import check_range
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.manifest import CURVE, Manifest
-from fstpattern.storage.tables import write_table
+from fstpattern.storage.tables import save_table
 from fstpattern.tagger.curve import Point, first_tokens, token_count, usual_sizes, without_labels
 from fstpattern.tagger.plotting import plot
 from fstpattern.tagger.raw_documents import split_for_training
@@ -42,8 +41,7 @@ class Curve:
     def save(self, folder: StrPath) -> None:
         """Write `curve.tsv` and `curve.svg`."""
         with new_folder(Path(folder), CURVE) as draft:
-            with (draft / "curve.tsv").open("w", encoding="utf-8", newline="") as file:
-                write_table(file, Point._fields, self.points)
+            save_table(draft / "curve.tsv", Point._fields, self.points)
             plot(self.points, draft / "curve.svg")
             Manifest.seal(draft, CURVE, {})
 

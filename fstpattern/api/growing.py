@@ -10,7 +10,7 @@ from fstpattern.api.workers import Scheduler, workers_of
 from fstpattern.automata.grammar_files import load_grammar
 from fstpattern.automata.pattern_files import load_patterns
 from fstpattern.corpus.corpus import Corpus
-from fstpattern.errors import InputError, some_of
+from fstpattern.errors import InputError, check_range, some_of
 from fstpattern.kernels import no_collecting
 from fstpattern.lists.expansion import expand_classes
 from fstpattern.lists.guidance import gather_guidance
@@ -20,7 +20,7 @@ from fstpattern.lists.matching import words_of
 from fstpattern.lists.rejections import RejectSource
 from fstpattern.lists.rounds import grow_as_published
 from fstpattern.lists.seeds import Seeds, SeedSource, read_seeds
-from fstpattern.lists.settings import Settings, check_range
+from fstpattern.lists.settings import Settings
 from fstpattern.progress import Progress, silent
 from fstpattern.text.locations import StrPath
 from fstpattern.text.readers import ReadOptions

@@ -22,9 +22,8 @@ def read_lists(lists: Lists, encoding: str = "utf-8") -> dict[str, list[str]]:
 def read_ranked_lists(lists: Lists, encoding: str = "utf-8") -> tuple[dict[str, list[str]], dict[str, int]]:
     """`read_lists`, and how many at the top of each list the user gave: a run's seeds and accepted names, or all."""
     if isinstance(lists := _opened(lists), Run):
-        return {label: _names_of(each) for label, each in lists.items()}, {
-            label: len(each.seeds) + len(each.accepted) for label, each in lists.items()
-        }
+        given = {label: len(each.seeds) + len(each.accepted) for label, each in lists.items()}
+        return {label: _names_of(each) for label, each in lists.items()}, given
     names = {label: [seed.name for seed in seeds] for label, seeds in read_seeds(lists, encoding).items()}
     return names, {label: len(own) for label, own in names.items()}
 

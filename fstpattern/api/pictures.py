@@ -8,9 +8,8 @@ from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.drawing import FORMATS, render, to_dot
 from fstpattern.automata.pattern_files import PatternFile
 from fstpattern.automata.sizes import DEFAULT_MAX_ARCS, MOST_DRAWN_ARCS
-from fstpattern.errors import InputError, some_of
+from fstpattern.errors import InputError, check_range, some_of
 from fstpattern.graph.pairs.results import PairLists
-from fstpattern.lists.settings import check_range
 from fstpattern.storage.atomic import new_file
 from fstpattern.text.locations import StrPath
 

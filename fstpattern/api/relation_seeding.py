@@ -16,7 +16,7 @@ from fstpattern.api.tagger_inputs import bare_passages, word_classes_of
 from fstpattern.api.word_features import CorpusFeatures
 from fstpattern.automata.pattern_files import load_patterns
 from fstpattern.corpus.corpus import Corpus
-from fstpattern.errors import InputError
+from fstpattern.errors import InputError, check_range
 from fstpattern.graph.finders import Finder
 from fstpattern.graph.label_map import types_of_labels
 from fstpattern.graph.pairs.bootstrap import bootstrap
@@ -25,7 +25,6 @@ from fstpattern.graph.pairs.harvest import Harvest
 from fstpattern.graph.pairs.planning import requests
 from fstpattern.graph.pairs.results import PairLists
 from fstpattern.kernels import no_collecting
-from fstpattern.lists.settings import check_range
 from fstpattern.progress import Progress
 from fstpattern.text.locations import StrPath
 from fstpattern.text.name_lists import class_key

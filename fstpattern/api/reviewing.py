@@ -8,11 +8,10 @@ from typing import NamedTuple
 from fstpattern.api.run import Run
 from fstpattern.api.run_decisions import read_asked, read_run_decisions, record_asked, record_decision
 from fstpattern.api.run_folder import read_run, refresh_page
-from fstpattern.errors import InputError, some_of
+from fstpattern.errors import InputError, check_range, some_of
 from fstpattern.lists.decisions import ACCEPT, REJECT, UNDECIDED, Decision
 from fstpattern.lists.precision import Precision, random_order
 from fstpattern.lists.results import Name, NameList
-from fstpattern.lists.settings import check_range
 from fstpattern.text.locations import StrPath
 
 SKIP, UNDO, QUIT = "skip", "undo", "quit"

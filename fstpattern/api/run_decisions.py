@@ -18,7 +18,7 @@ from fstpattern.lists.results import NameList
 from fstpattern.storage.atomic import new_file
 from fstpattern.storage.decoding import read_text
 from fstpattern.storage.manifest import RUN, Manifest
-from fstpattern.storage.tables import read_own_table, write_table
+from fstpattern.storage.tables import read_own_table, save_table
 from fstpattern.text.locations import StrPath
 from fstpattern.text.words import fold
 
@@ -106,6 +106,6 @@ def read_asked(folder: Path) -> set[tuple[str, str]]:
 
 def record_asked(folder: Path, key: tuple[str, str], is_asked: bool) -> set[tuple[str, str]]:
     asked = read_asked(folder) | {key} if is_asked else read_asked(folder) - {key}
-    with new_file(folder / ASKED) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        write_table(file, ["class", "name"], sorted(asked))
+    with new_file(folder / ASKED) as draft:
+        save_table(draft, ["class", "name"], sorted(asked))
     return asked

@@ -17,14 +17,13 @@ from fstpattern.formats.label_studio import read_texts
 from fstpattern.formats.reading import format_of, is_brat, look_at, read_labelled
 from fstpattern.progress import Progress
 from fstpattern.storage.manifest import RELATION_MODEL, TAGGER, Manifest
+from fstpattern.tagger.joining import Tagged, whole_documents
 from fstpattern.tagger.splitting import Splitting
 from fstpattern.tagger.streaming import (
     Pieces,
-    Tagged,
     pieces_of_documents,
     pieces_of_index,
     pieces_of_passages,
-    whole_documents,
 )
 from fstpattern.tagger.word_classes import WordClasses
 from fstpattern.text.documents import Passage

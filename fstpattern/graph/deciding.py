@@ -9,9 +9,10 @@ from er.model import Model
 from er.predictions import Decided
 from fstpattern.graph.finders import Finder
 from fstpattern.kernels import Array, no_collecting
+from fstpattern.tagger.joining import Tagged
 from fstpattern.tagger.matches import Stretches
 from fstpattern.tagger.model import Found
-from fstpattern.tagger.streaming import Labelled, Pieces, Stated, Tagged, documents_of
+from fstpattern.tagger.streaming import Labelled, Pieces, Stated, documents_of
 from fstpattern.text.keys import number_keys, row_keys
 from fstpattern.text.tokenized import positions_in
 from fstpattern.text.word_table import WordTable

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fstpattern.errors import InputError
 from fstpattern.storage.atomic import new_file
 from fstpattern.storage.decoding import read_text
-from fstpattern.storage.tables import header_in, read_own_text, without_comments, write_table
+from fstpattern.storage.tables import header_in, read_own_text, save_table, without_comments
 from fstpattern.text.name_lists import class_key
 from fstpattern.text.words import fold
 
@@ -65,9 +65,9 @@ class Decisions:
     def write(self, path: Path) -> None:
         rows = [row for row in self if row.verdict or row.cells]
         others = list(dict.fromkeys(column for row in rows for column in row.cells))
-        with new_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        with new_file(path) as draft:
             cells = ((*row[:3], *(row.cells.get(column, "") for column in others)) for row in rows)
-            write_table(file, [*_COLUMNS, *others], cells)
+            save_table(draft, [*_COLUMNS, *others], cells)
 
 
 def read_decisions(file: Path, encoding: str = "utf-8") -> Decisions | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fstpattern.errors import InputError
+from fstpattern.errors import check_range
 
 _RANGES = {
     "window": (1, 20),
@@ -31,9 +31,3 @@ class Settings:
     def __post_init__(self) -> None:
         for setting, (least, most) in _RANGES.items():
             check_range(setting, getattr(self, setting), least, most)
-
-
-def check_range(setting: str, value: float, least: float, most: float | None = None) -> None:
-    if not (least <= value and (most is None or value <= most)):
-        allowed = f"at least {least}" if most is None else f"between {least} and {most}"
-        raise InputError(f"{setting} must be {allowed}, not {value}.")

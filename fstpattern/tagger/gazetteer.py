@@ -12,7 +12,7 @@ from fstpattern.tagger.batch import Batch
 from fstpattern.tagger.matches import Stretches, longest_matches
 from fstpattern.tagger.spelling import Spelling
 from fstpattern.tagger.splitting import Splitting
-from fstpattern.text.keys import KeyTable, key_table, look_up, number_keys, row_keys
+from fstpattern.text.keys import KeyTable, key_table, look_up, number_keys, ranks_in, row_keys
 from fstpattern.text.words import END_ID
 
 LONGEST_NAME = 16
@@ -43,7 +43,7 @@ class Gazetteer:
         numbers, firsts = number_keys(keys)
         positions = np.flatnonzero(batch.tokens > END_ID)
         owners = batch.texts_at(positions)
-        places, sizes = np.arange(len(owners)) - np.searchsorted(owners, owners), np.bincount(owners)[owners]
+        places, sizes = ranks_in(owners), np.bincount(owners)[owners]
         positions, owners, places, sizes = (each[sizes <= LONGEST_NAME] for each in (positions, owners, places, sizes))
         rows = np.zeros((len(texts), sizes.max(initial=1)), np.int32)
         rows[owners, places] = words = numbers[batch.tokens[positions]] + 1

@@ -48,9 +48,8 @@ def label_with_lists(batch: Batch, vetted: Vetted, splitting: Splitting) -> Arra
     # In tables and headings a name often stands for something else, as a town does for its team.
     is_prose = batch.by_sentence(spelling.is_lower) >= 2
     if is_prose.mean() > 0.5:
-        tags[~is_prose & (tags > OUTSIDE) & ~listed.only(is_whole & (bands <= _TRUSTED_BAND)).cover(len(tags))] = (
-            UNKNOWN_TAG
-        )
+        is_trusted = listed.only(is_whole & (bands <= _TRUSTED_BAND)).cover(len(tags))
+        tags[~is_prose & (tags > OUTSIDE) & ~is_trusted] = UNKNOWN_TAG
     return tags
 
 

@@ -47,8 +47,7 @@ def _inside_tokens(documents: Sequence[Document]) -> list[tuple[Document, Span]]
     for document in documents:
         assert document.tokens is not None
         edges = np.array([span[:2] for span in document.spans], np.int64).reshape(-1, 2)
-        is_inside = np.searchsorted(document.tokens.starts, edges) > np.searchsorted(
-            document.tokens.ends, edges, "right"
-        )
+        starts, ends, *_ = document.tokens
+        is_inside = np.searchsorted(starts, edges) > np.searchsorted(ends, edges, "right")
         inside += [(document, span) for span in compress(document.spans, is_inside[:, 0] | is_inside[:, 1])]
     return inside

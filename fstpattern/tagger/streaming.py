@@ -2,23 +2,23 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from fstpattern.corpus.index import Index
-from fstpattern.formats.document import Continuation, Document, Relation, Span, Tokens
+from fstpattern.formats.document import Document, Relation, Span
 from fstpattern.kernels import Array, no_collecting
 from fstpattern.tagger.batch import Batch
+from fstpattern.tagger.joining import Tagged
 from fstpattern.tagger.matches import Stretches
 from fstpattern.tagger.model import Model
 from fstpattern.tagger.splitting import Splitting
 from fstpattern.text.documents import Passage, text_passages
 from fstpattern.text.tokenized import BETWEEN_PASSAGES, batches, by_size
 
-BATCH_CHARACTERS, SECTION_CHARACTERS = 2_000_000, 4_000_000
+BATCH_CHARACTERS = 2_000_000
 CONFIDENCE_DIGITS = 4
 
 _new_span = partial(tuple.__new__, Span)  # Twice as quick as `Span`, and there is one for every few tokens.
@@ -61,8 +61,6 @@ class Stated(NamedTuple):
 
 
 Item = TypeVar("Item")
-Tagged = tuple[int, Document]
-"""A document, or its part from this character on. Its spans and tokens count from the document's start."""
 
 
 def pieces_of_passages(passages: Iterable[Passage]) -> Iterator[Pieces]:
@@ -133,47 +131,3 @@ def _relations(stated: Stated, owners: Array, count: int) -> Iterator[list[Relat
 def _by_owner(items: list[Item], owners: Array, count: int) -> Iterator[list[Item]]:
     bounds = itertools.pairwise(np.searchsorted(owners, np.arange(count + 1)).tolist())
     return (items[start:end] for start, end in bounds)
-
-
-def whole_documents(parts: Iterable[Tagged], in_sections: bool = False) -> Iterator[Document]:
-    """Put a long document's passages together again. With `in_sections`, a very long one has `Continuation`s."""
-    held: list[Tagged] = []
-    for offset, document in parts:
-        if held and not offset:
-            yield _section(held, 0)
-            held = []
-        elif held and in_sections and offset - held[0][0] >= SECTION_CHARACTERS:
-            yield _section(held, offset)
-            held = []
-        held.append((offset, document))
-    if held:
-        yield _section(held, 0)
-
-
-def _section(parts: Sequence[Tagged], next_offset: int) -> Document:
-    offset, whole = parts[0][0], _joined(parts, next_offset) if next_offset or len(parts) > 1 else parts[0][1]
-    if not offset:
-        return whole
-    spans = [_new_span((start - offset, end - offset, *rest)) for start, end, *rest in whole.spans]
-    tokens = whole.tokens and whole.tokens._replace(
-        starts=whole.tokens.starts - offset, ends=whole.tokens.ends - offset
-    )
-    return Continuation(whole.id, whole.text, spans, whole.relations, tokens, offset)
-
-
-def _joined(parts: Sequence[Tagged], next_offset: int) -> Document:
-    documents, offsets = [document for _, document in parts], [offset for offset, _ in parts[1:]]
-    # One space parts the passages of a document that came as tokens.
-    padded = (each.text.ljust(end - offset) for (offset, each), end in zip(parts, [*offsets, next_offset], strict=True))
-    spans: list[Span] = []
-    relations: list[Relation] = []
-    for each in documents:
-        relations += [Relation(own.head + len(spans), own.tail + len(spans), *own[2:]) for own in each.relations]
-        spans += each.spans
-    whole = replace(documents[0], text="".join(padded), spans=spans, relations=relations or ())
-    if len(parts) == 1 or not (split := [each.tokens for each in documents if each.tokens]):
-        return whole
-    starts, ends, sentence_ends, _ = zip(*split, strict=True)
-    before = itertools.accumulate(map(len, starts), initial=0)
-    sentences = np.concatenate([own + count for own, count in zip(sentence_ends, before, strict=False)])
-    return replace(whole, tokens=Tokens(np.concatenate(starts), np.concatenate(ends), sentences))

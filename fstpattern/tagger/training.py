@@ -115,10 +115,8 @@ def gold_tags(batch: Batch, documents: Iterable[Document], labels: Sequence[str]
     ]
     starts, ends, classes = np.array(rows, np.int64).reshape(-1, 3).T
     positions = np.flatnonzero(batch.tokens > END_ID)
-    first, last = (
-        np.searchsorted(batch.starts[positions], starts),
-        np.searchsorted(batch.ends[positions], ends, "right"),
-    )
+    first = np.searchsorted(batch.starts[positions], starts)
+    last = np.searchsorted(batch.ends[positions], ends, "right")
     tags, has_word = np.where(batch.tokens > END_ID, OUTSIDE, UNKNOWN_TAG), first < last
     set_tags(tags, Stretches(positions[first[has_word]], positions[last[has_word] - 1] + 1), classes[has_word])
     return tags

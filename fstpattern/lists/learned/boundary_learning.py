@@ -89,7 +89,6 @@ def find_titles(names: Array, roles: Array) -> Array:
 def title_places(names: Array, roles: Array) -> tuple[Array, Array]:
     """The rows and columns at which a title could stand: a capital before two more, which end the name."""
     rows, last = np.arange(len(names)), np.count_nonzero(names, axis=1) - 1
-    are_capitals = (last >= 2) & (roles[names[rows[:, None], (last[:, None] - [0, 1, 2]).clip(0)]] & CAPITAL > 0).all(
-        axis=1
-    )
+    last_three = names[rows[:, None], (last[:, None] - [0, 1, 2]).clip(0)]
+    are_capitals = (last >= 2) & (roles[last_three] & CAPITAL > 0).all(axis=1)
     return rows[are_capitals], last[are_capitals] - 2

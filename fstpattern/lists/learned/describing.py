@@ -36,11 +36,9 @@ def describe(
     nominated: Nominated, candidates: Candidates, scored: Scores, request: Request, vocabulary: Vocabulary
 ) -> Described:
     known, proposals, sample = nominated.known, nominated.proposals, candidates.sample
-    first_new, pool, keys = (
-        len(known.examples),
-        nominated.ballot.names[: len(candidates.votes)],
-        row_keys(proposals.names),
-    )
+    first_new = len(known.examples)
+    pool = nominated.ballot.names[: len(candidates.votes)]
+    keys = row_keys(proposals.names)
     paths = PathFacts.of(proposals, keys, known, candidates.profiles, scored.weights)
     scores = 1 - (1 - scored.score[first_new:]) * (1 - paths.vouching_for(proposals)[pool])
     listed, rest = np.split(np.argsort(-scores, kind="stable"), [request.top or np.count_nonzero(scores >= CUT_OFF)])

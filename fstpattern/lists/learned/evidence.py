@@ -7,10 +7,9 @@ import numpy as np
 
 from fstpattern.kernels import Array
 from fstpattern.lists.learned.proposing import Proposals
-from fstpattern.lists.learned.rows import ranks_within
 from fstpattern.lists.quoting import EXAMPLES
 from fstpattern.lists.results import Example
-from fstpattern.text.keys import MISSING, number_keys, row_keys
+from fstpattern.text.keys import MISSING, number_keys, ranks_in, row_keys
 
 PATTERNS_FOR_A_NAME = 10
 
@@ -44,10 +43,10 @@ def gather_evidence(proposals: Proposals, names: Array, weights: Array) -> Evide
     own = proposals.matches._replace(name=place).where(place != MISSING)
     ranks = np.argsort(np.argsort(-weights, kind="stable"))
     own = own.where(np.argsort(own.name * len(ranks) + ranks[own.context]))
-    best = own.where(ranks_within(own.name) < PATTERNS_FOR_A_NAME)
+    best = own.where(ranks_in(own.name) < PATTERNS_FOR_A_NAME)
     # Patterns that first match at the same place share an example.
     apart = best.where(number_keys(row_keys(np.column_stack([best.name, best.first])))[1])
-    shown = apart.where(ranks_within(apart.name) < EXAMPLES)
+    shown = apart.where(ranks_in(apart.name) < EXAMPLES)
 
     texts = list(map(" ".join, proposals.paths))
     patterns: list[dict[str, int]] = [{} for _ in names]

@@ -24,11 +24,6 @@ def count_shared(offsets: Array, items: Array, is_wanted: Array, least_rows: int
     return csr_array((counts, indices[:size], ends), (len(offsets) - 1, len(kept))), kept
 
 
-def ranks_within(groups: Array) -> Array:
-    """For each item of a sorted array, how many equal ones come before it."""
-    return np.asarray(np.arange(len(groups)) - np.searchsorted(groups, groups))
-
-
 def along_rows(matrix: csr_array, values: Array) -> Array:
     """The value of each entry's row."""
     return np.repeat(values.astype(np.float32), np.diff(matrix.indptr))

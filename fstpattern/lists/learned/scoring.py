@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from fstpattern.corpus.sampling import turns
 from fstpattern.kernels import Array
 from fstpattern.lists.learned.coordination import Coordination
 from fstpattern.lists.learned.doubts import Nesting, product
@@ -14,7 +15,6 @@ from fstpattern.lists.learned.known import REJECTED, Known
 from fstpattern.lists.learned.mentions import Sample
 from fstpattern.lists.learned.profiles import Profiles
 from fstpattern.lists.learned.regression import Regression
-from fstpattern.lists.learned.rows import ranks_within
 from fstpattern.lists.learned.siblings import GROUP_SIZE, find_siblings
 
 CANDIDATES = 3000
@@ -173,8 +173,7 @@ def _spread_over_seeds(regression: Regression, rows: Array, shares: Array, seeds
     """The rows to promote. Each that is nearest the same seed counts for less, so that no one kind takes over."""
     rows, shares = rows[shares >= LEAST_PROMOTED], shares[shares >= LEAST_PROMOTED]
     nearest_seed = regression.similarity[:seeds, regression.places[rows]].argmax(axis=0)
-    by_seed, earlier = np.argsort(nearest_seed, kind="stable"), np.empty(len(rows))
-    earlier[by_seed] = ranks_within(nearest_seed[by_seed])
+    earlier = turns(nearest_seed.astype(np.int32), seeds)
     return np.asarray(rows[np.argsort(-shares / (count + earlier * seeds + 1e-9), kind="stable")[:count]])
 
 

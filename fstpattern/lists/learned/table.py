@@ -30,10 +30,8 @@ class PathFacts(NamedTuple):
     @classmethod
     def of(cls, proposals: Proposals, keys: Array, known: Known, profiles: Profiles, weights: Array) -> "PathFacts":
         """`keys` are those of the proposals' names, and `weights` are the regression's."""
-        seeds, rivals = (
-            _count_known(proposals, keys, known.seeds),
-            _count_known(proposals, keys, known.rivals, known.rejected),
-        )
+        seeds = _count_known(proposals, keys, known.seeds)
+        rivals = _count_known(proposals, keys, known.rivals, known.rejected)
         odds = proposals.written * (seeds + 1) / (seeds + 1 + 2 * rivals)
         vouching = odds / (1 + odds)
         return cls(np.maximum(_learned_weights(proposals, profiles, weights), vouching), seeds, rivals, vouching)
