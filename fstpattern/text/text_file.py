@@ -125,6 +125,6 @@ def _endings(path: str) -> tuple[str, str | None]:
 @lru_cache
 def _parse_endings(endings: str) -> tuple[str, str | None]:
     """Many files end alike, and for a small one, parsing a path takes longer than reading the text."""
-    path = PurePosixPath(f"name.{endings.lower()}")
+    path = PurePosixPath(f"name.{endings.lower()}".rstrip("."))  # From Python 3.14, a last dot is a suffix.
     compression = _COMPRESSIONS.get(path.suffix)
     return (path.with_suffix("") if compression else path).suffix, compression
