@@ -21,8 +21,9 @@ from fstpattern.text.words import Phrase
 _FIELDS = {kind: attrgetter(*kind.__match_args__) for kind in (Name, Example, Pattern, SeedReport, Pair)}
 _WORD_SETS = ("joiners", "titles", "trailers", "openers")
 _PLAIN = {
-    field: get_type_hints(NameList)[field]
-    for field in ("names", "seeds", "deleted", "passed_over", "rejected", "accepted", "decided", "ids")
+    field: kind
+    for field, kind in get_type_hints(NameList).items()
+    if field in ("names", "seeds", "deleted", "passed_over", "rejected", "accepted", "decided", "ids")
 }
 
 

@@ -20,6 +20,7 @@ from fstpattern.formats.losses import Losses
 from fstpattern.formats.offsets import Mark, from_utf16, spans_at
 from fstpattern.formats.opening import Opened, open_lines, open_output
 from fstpattern.storage.atomic import new_folder
+from fstpattern.storage.decoding import BYTE_ORDER_MARK
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import BRAT, Manifest
 from fstpattern.text.documents import encode
@@ -54,7 +55,7 @@ def read(opened: Opened, losses: Losses, encoding: str) -> Document:
         text = "".join(text_file.lines)
     pieces: dict[str, list[Mark]] = {}
     links = []
-    for number, line in enumerate((line.lstrip("\ufeff").strip() for line in opened.lines), 1):
+    for number, line in enumerate((line.lstrip(BYTE_ORDER_MARK).strip() for line in opened.lines), 1):
         place = f"{opened.name}, line {number}"
         if match := _SPAN.fullmatch(line):
             if match[1] in pieces:
@@ -133,7 +134,7 @@ def _pieces(label: str, offsets: str, quote: str | None, place: str) -> list[Mar
 
 def _as_labelled(text: str, marks: Sequence[Mark]) -> str:
     """The text with the line ends and the byte-order mark that the offsets count. Copying may have changed those."""
-    text = text.lstrip("\ufeff")
+    text = text.lstrip(BYTE_ORDER_MARK)
     unix = text.replace("\r\n", "\n")
     texts = (start + body for body in (text, unix, unix.replace("\n", "\r\n")) for start in ("", "\ufeff"))
     for each in texts:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from fstpattern.errors import InputError
+from fstpattern.storage.decoding import BYTE_ORDER_MARK
 
 MEDLINE_START, XML_START = re.compile(r"\s*PMID- *\d"), re.compile(r"(?s)\s*<.*?<Pubmed(?:Book)?Article")
 
@@ -35,7 +36,7 @@ def _fields(lines: Iterable[str], name: str) -> Iterator[tuple[tuple[int, str], 
     article, tag = None, ""
     pieces: list[str] = []
     for number, line in enumerate(lines, 1):
-        field = _FIELD.match(line.lstrip("\ufeff"))
+        field = _FIELD.match(line.lstrip(BYTE_ORDER_MARK))
         if field and article:
             yield article, tag, pieces
         if field:
