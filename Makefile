@@ -7,13 +7,13 @@ BIN := $(VENV)/bin
 demo: $(VENV)/.has-demo
 	$(BIN)/fstpattern demo -o demo-run
 
-test: $(VENV)/.has-demo $(VENV)/.has-dev
+test: $(VENV)/.has-demo $(VENV)/.has-documents $(VENV)/.has-dev
 	$(BIN)/pytest -rfEs --numprocesses auto --maxprocesses 4 --dist worksteal
 
 test-oldest: build/oldest.txt
 	$(MAKE) test VENV=build/oldest PIP_OPTIONS="--constraint $<"
 
-lint: $(VENV)/.has-demo $(VENV)/.has-dev
+lint: $(VENV)/.has-demo $(VENV)/.has-documents $(VENV)/.has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -1,13 +1,26 @@
 """How the library tells a caller about bad input."""
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+# A `Path` leaves one slash after the scheme. A password may hold anything, but a port is a number.
+_LOGIN = re.compile(
+    r"""(?<=\w:/)(/?) [^/@:\s]* :(?!:|\d+(?:[/?\#\s]|$)) (?:(?!::|://)\S)* @
+    | (?:(?<=http:/)|(?<=https:/))(/?) [^/?\#\s]+ @""",
+    re.VERBOSE,
+)
+# After a web address, any query or fragment. Elsewhere "?" is a wildcard, unless a setting follows it.
+_QUERY = re.compile(r"""(https?:/[^?#\s]*|\w:/[^?]*(?=\?[^=\s]*=))[?#](?:(?!::|[:.,'"]*(?:\s|$))\S)*""")
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message is one line: the place, the cause and the way out."""
+
+    def __init__(self, message: str = "", *details: object) -> None:
+        super().__init__(without_secrets(message), *details)
 
 
 class UnknownLabel(InputError, KeyError):
@@ -21,7 +34,13 @@ class InputWarning(UserWarning):
 _held: ContextVar[list[str] | None] = ContextVar("held warnings", default=None)
 
 
+def without_secrets(text: str) -> str:
+    """With each URL's login left out, and the query with which it may be signed."""
+    return _QUERY.sub(r"\1", _LOGIN.sub(r"\1\2", text)) if ":/" in text else text
+
+
 def warn(message: str) -> None:
+    message = without_secrets(message)
     if (held := _held.get()) is None:
         warnings.warn(message, InputWarning, stacklevel=2)
     else:

@@ -83,7 +83,7 @@ def test_the_hash_seed_changes_nothing(command, tmp_path):
         (["index", NEWS, "-o", "run"], "not an earlier index"),
         (["index", NEWS, "-o", "empty.txt/index"], "empty.txt"),
         (["apply", "run", "empty.txt", "-o", "earlier.jsonl"], "The text is empty"),
-        (["apply", "run", "earlier.jsonl", "-o", "earlier.jsonl"], "part of the text"),
+        (["apply", "run", "earlier.jsonl", "-o", "earlier.jsonl"], "part of the input"),
         (["apply", "damaged.txt.gz", NEWS, "-o", "earlier.jsonl"], "not an OpenFst file"),
         (["explain", "absent", "Kenya"], "no such run"),
         (["draw", "run", "-o", "earlier.jsonl"], ".svg, .png"),

@@ -166,5 +166,5 @@ def test_an_added_column_keeps_the_encoding_and_spares_the_input():
     Path("in.conll").write_bytes(b"Jos\xe9 O\n")
     add_column("in.conll", "out.conll", tag_capitals, "latin-1")
     assert Path("out.conll").read_bytes() == b"Jos\xe9 O B-a%20name\n"
-    with pytest.raises(InputError, match="part of the text to read"):
+    with pytest.raises(InputError, match="part of the input"):
         add_column("in.conll", "in.conll", tag_capitals, "latin-1")

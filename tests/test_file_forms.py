@@ -16,7 +16,7 @@ from fstpattern.graph.aliases import read_aliases
 from fstpattern.graph.pairs.examples import read_pairs
 from fstpattern.lists.rejections import read_rejections
 from fstpattern.lists.seeds import read_seeds
-from fstpattern.text.readers import ReadOptions
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.sources import read_passages
 from fstpattern.text.words import fold, spell
 from tests.conftest import FIXTURES, files_of
@@ -110,7 +110,7 @@ def test_every_reader_takes_every_form(read, name, content, expected):
     for encoding, place in (("cp1252", rf"{name}, line \d"), ("utf-16", name)):
         write(name, content.encode(encoding))
         assert read(name, encoding) == read(name, f"{name}={encoding}") == expected
-        with pytest.raises(InputError, match=f"{place}: not UTF-8.*--encoding {encoding}"):
+        with pytest.raises(InputError, match=f"{place}: not UTF-8.*--encoding .{name}={encoding}.\\.$"):
             read(name)
 
 
@@ -124,7 +124,7 @@ def test_every_reader_takes_every_form(read, name, content, expected):
         (seeds, "land.tsv", "name\tscore\nPeru\t0.9\n", {"land": ["Peru"]}),
         (seeds, "s.txt", "class\tname\nland\tPeru\n", {"land": ["Peru"]}),
         (seeds, "s.csv", "| class | name |\n|---|---|\n| land | Peru |\n", {"land": ["Peru"]}),
-        (seeds, "s.csv", "Seeds, May\n\na,b,c,notes\nx,,y,ok\n,z,,ok\n", {"a": ["x"], "b": ["z"], "c": ["y"]}),
+        (seeds, "s.csv", "Seeds, May\n\na,b,c,notes\nX,,Y,ok\n,Z,,ok\n", {"a": ["X"], "b": ["Z"], "c": ["Y"]}),
         (seeds, "s.csv", "name,class\n#MeToo,tag\n", {"tag": ["#MeToo"]}),
         (texts, "t.json", '[\n {"text":\n "a"},\n {"text": "b"}\n]', ["a", "b"]),
         (texts, "t", '\n{ "text": "a" }\n', ["a"]),
@@ -147,17 +147,17 @@ def test_a_form_of_one_kind_of_file(read, name, content, expected):
     [
         (seeds, "s.csv", "Klasse;Wort\nLand;Peru\nLand;Chad\nStadt;Oslo\n", 'cells under "Klasse" repeat.*"class"'),
         (seeds, "s.csv", "land,Peru\nland,Chad\n", 'cells under "land" repeat'),
-        (seeds, "s.csv", "land,Peru,Chad\ncity,Oslo,Rome\n", "may be classes, or a class and its names"),
+        (seeds, "s.csv", "land,Peru,Chad\ncity,Oslo,Rome\n", "may be classes, or a row of names"),
         (seeds, "s.csv", "type,example\nland,Peru\n", '"type" does not look like the name of a class'),
         (seeds, "s.csv", "label,name\nland,Peru\n", 'If one of label holds the classes, call it "class"'),
         (seeds, "s.csv", "land,,city\nPeru,x,Oslo\n", 'column 2 has "x" but no heading'),
         (seeds, "s.txt", "Peru, Chad, Mali\n", "a name on each line"),
         (seeds, "s.txt", "Burma\tMyanmar\n", "several columns"),
         (seeds, "s.txt", "{\\rtf1\\ansi Peru}", "Save it as plain text"),
-        (seeds, "s.xlsx", b"PK\3\4\xff", "Save it as CSV"),
+        (seeds, "s.xlsx", b"PK\3\4\xff", "damaged, or not a spreadsheet"),
         (texts, "t.txt", gzip.compress(b"Peru", mtime=0), "binary or compressed"),
         (texts, "t.txt.gz", gzip.compress(b"Peru\n" * 9000 + b"\xfa"), "line 9001: not UTF-8"),
-        (texts, "t.json", '["a"]', "record 1: expected a JSON object"),
+        (texts, "t.json", "[1]", "record 1: expected a JSON object"),
         (texts, "t.nbib", "TI  - A title\n", 'line 1: an article starts with "PMID- "'),
         (texts, "t.xml", "<PubmedArticleSet><PubmedArticle>", "not valid XML"),
         (tokens, "t.conll", "1\t\tB-PER\n2\t\tO\n", "column 2 is empty"),
@@ -183,7 +183,7 @@ def test_a_binary_file_in_a_folder_is_skipped_whatever_its_name(read, expected):
     with pytest.warns(InputWarning, match=r"Skipped.*d/b.txt"):
         assert read("d") == expected
     write("d/b.txt", "Al ran".encode("utf-16"))
-    with pytest.raises(InputError, match=r"d/b.txt.*--encoding utf-16"):
+    with pytest.raises(InputError, match=r"d/b.txt.*--encoding .b.txt=utf-16"):
         read("d")
 
 

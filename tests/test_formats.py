@@ -238,11 +238,11 @@ def test_a_span_in_memory_must_be_where_it_says():
 @pytest.mark.parametrize(
     ("source", "output", "options", "message"),
     [
-        ("data/a.json", "data/a.json", {}, "part of the text to read"),
-        ("data", "data/a.json", {}, "part of the text to read"),
-        ("brat", "brat", {}, "part of the text to read"),
-        ("brat/1.txt", "brat/1.ann", {}, "part of the text to read"),
-        ("brat/1.ann", "brat/1.txt", {}, "part of the text to read"),
+        ("data/a.json", "data/a.json", {}, "part of the input"),
+        ("data", "data/a.json", {}, "part of the input"),
+        ("brat", "brat", {}, "part of the input"),
+        ("brat/1.txt", "brat/1.ann", {}, "part of the input"),
+        ("brat/1.ann", "brat/1.txt", {}, "part of the input"),
         ("brat", "data", {}, "not empty"),
         ("brat", "out.xml", {}, "the name tells no format"),
         ("brat", "out.json", {"scheme": "IO"}, "only columns have a tag scheme"),

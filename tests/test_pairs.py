@@ -206,15 +206,14 @@ def test_pairs_are_read_as_people_save_them(tmp_path, text):
     assert list(read_pairs(tmp_path / "pairs.csv").values()) == [[("Peru", "Lima"), ("Côte d'Ivoire", "Yamoussoukro")]]
 
 
-def test_pairs_may_be_a_frame_a_models_own_list_or_under_a_header_in_other_words(tmp_path):
+def test_pairs_may_be_a_frame_or_a_models_own_list_but_not_under_a_header_in_other_words(tmp_path):
     expected = {"capital": [("Peru", "Lima"), ("Mali", "Bamako")]}
     (tmp_path / "capital.tsv").write_text("first\tsecond\tscore\nPeru\tLima\t1\nMali\tBamako\t1")
     (tmp_path / "other.csv").write_text("Beziehung;Land;Stadt\ncapital;Peru;Lima\ncapital;Mali;Bamako")
     frame = pandas.DataFrame(expected["capital"], columns=["first", "second"]).assign(relation="capital")
-    with pytest.warns(InputWarning, match="taken for a header"):
-        assert (
-            read_pairs(tmp_path / "capital.tsv") == read_pairs(tmp_path / "other.csv") == read_pairs(frame) == expected
-        )
+    assert read_pairs(tmp_path / "capital.tsv") == read_pairs(frame) == expected
+    with pytest.raises(InputError, match=r"line 1: .* may be a header or a pair"):
+        read_pairs(tmp_path / "other.csv")
 
 
 def test_a_few_seeds_are_enough_to_teach_the_model_their_wording():

@@ -130,7 +130,7 @@ def test_the_grammar_fills_the_slot(tmp_path):
 
 def test_a_list_is_read_as_seeds_are_or_from_a_runs_table(saved):
     source = "@a = towns.txt\n@b = lists/country.tsv\n(@a | @b) , <ENT>"
-    file = write(saved, source, towns=["# Towns", "- St. Louis", '"Paris, Texas"', "the Hague;"])
+    file = write(saved, source, towns=["# Towns", "St. Louis", '"Paris, Texas"', "the Hague;"])
     text = ["in St. Louis, Al", "in Paris, Texas, Bo", "The Hague, Cy", "in Louis, Di", "in Kenya, Ed"]
     assert found(file, *text) == ["Al", "Bo", "Cy", "Ed"]
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from fstpattern import InputError, InputWarning
-from fstpattern.text.readers import ReadOptions
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.sources import read_passages
 
 

@@ -16,8 +16,8 @@ def names(source):
     ("name", "content"),
     [
         ("place.txt", "Côte d'Ivoire\nWashington, D.C.\n"),
-        ("place.txt", '\ufeff# mine\r\n\r\n  Co\u0302te\u00a0d’Ivoire  # new\r\n"Washington, D.C."\r\n'),
-        ("place.txt", "1. Côte d'Ivoire,\n- Washington, D.C.\nCôte d'Ivoire"),
+        ("place.txt", '\ufeff# mine\r\n\r\n  Co\u0302te\u00a0d’Ivoire  \r\n"Washington, D.C."\r\n'),
+        ("place.txt", "1. Côte d'Ivoire,\n2) Washington, D.C.\n3. Côte d'Ivoire"),
         ("s.csv", "Seeds\nName;Class\nCôte d'Ivoire;place\n;\nWashington, D.C.; Place \n"),
         ("s.tsv", "class\tname\tid\nplace\tCôte d'Ivoire\t1\nplace\tWashington, D.C.\n"),
     ],

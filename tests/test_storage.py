@@ -11,7 +11,7 @@ from fstpattern import InputError, InputWarning
 from fstpattern.automata.arcs import list_arcs, paths_fst, unite
 from fstpattern.automata.symbols import symbol_table
 from fstpattern.storage.filenames import file_stems
-from fstpattern.storage.tables import read_own_table, write_table
+from fstpattern.storage.tables import read_names_table, write_table
 from tests.conftest import FIXTURES, NEWS, SEEDS, files_of, names_of
 
 NEW_TEXT = ["Exports to Chad rose. The government of Kenya said so. Rain hit Nepal hard."]
@@ -156,8 +156,9 @@ def test_file_names_differ_in_more_than_case():
 
 
 def test_a_cell_never_becomes_a_formula_and_reads_back_as_it_was(tmp_path):
-    cells = ["=SUM(A1)", "+1", "- based <ENT>", "@x", "'=x", "'s <ENT>", '" <ENT> "']
+    cells = ["=SUM(A1)", "+1", "- based <ENT>", "@x", "'=x", "# 1", "#x", "'s <ENT>", '" <ENT> "']
     with (tmp_path / "t.tsv").open("w") as file:
         write_table(file, ["cell", "number"], [(cell, -1) for cell in cells])
     assert not any(line[0] in "=+-@" for line in (tmp_path / "t.tsv").read_text().splitlines())
-    assert [row for _, row in read_own_table(tmp_path / "t.tsv", ["cell", "number"])] == [[c, "-1"] for c in cells]
+    rows = read_names_table((tmp_path / "t.tsv").read_text().splitlines(True), "t.tsv", ["cell", "number"])
+    assert [row for _, row in rows] == [{"cell": cell, "number": "-1"} for cell in cells]

@@ -133,7 +133,7 @@ def test_a_long_document_comes_back_whole(tagger, monkeypatch, document):
     assert len(whole.spans) == 60
 
 
-PIECES = st.sampled_from(["Dora", "Vasek", "Port Oro", "to", "The mayor of", ".", "-", "", " ", "\n\n", "İ", "\ud83d"])
+PIECES = st.sampled_from(["Dora", "Vasek", "Port Oro", "to", "mayor of", ".", "-", "", " ", "\n\n", "İ", "\ud83d"])
 
 
 @given(st.lists(st.lists(PIECES | st.text(max_size=3), max_size=12), max_size=4), st.booleans())

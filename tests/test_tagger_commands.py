@@ -56,7 +56,7 @@ def test_standard_input_to_standard_output(model):
 
 def test_the_input_is_never_overwritten(model, tmp_path):
     (text := tmp_path / "text.txt").write_text(SENTENCE)
-    with pytest.raises(InputError, match="part of the text"):
+    with pytest.raises(InputError, match="part of the input"):
         command("tag", model, text, "-o", text)
     assert text.read_text() == SENTENCE
 

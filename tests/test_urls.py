@@ -9,10 +9,10 @@ import pytest
 
 import fstpattern
 from fstpattern import InputError
+from fstpattern.errors import without_secrets
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.locations import Location
-from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import read_passages
-from fstpattern.text.urls import without_secrets
 from tests.conftest import FIXTURES, files_of
 
 

@@ -25,8 +25,8 @@ from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_file
 from fstpattern.storage.tables import write_table
 from fstpattern.text.documents import Passage
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.locations import StrPath, locations_in
-from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text, read_passages
 from fstpattern.text.spacing import warning_if_unspaced
 from fstpattern.text.tokenized import batches, tokenize
@@ -70,10 +70,11 @@ def iter_mentions(
 
     search = partial(_search, extractors, deleted)
     shards: Iterable[Shard | Sequence[Passage]]
-    if index := index_in(text):
+    options = ReadOptions(text_field, id_field, encoding)
+    if index := index_in(text, options):
         shards = index.stored
     else:
-        passages = read_passages(text, ReadOptions(text_field, id_field, encoding))
+        passages = read_passages(text, options)
         shards = batches(warning_if_unspaced(passages), SHARD_CHARACTERS)
     done = 0
     with workers_of(jobs, scheduler) as workers:

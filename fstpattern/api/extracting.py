@@ -19,9 +19,10 @@ from fstpattern.graph.label_map import types_of_labels, warn_of_idle_relations
 from fstpattern.kernels import no_collecting
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_folder
+from fstpattern.storage.guard import guarding_inputs
 from fstpattern.storage.manifest import GRAPH
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.locations import StrPath
-from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text
 
 
@@ -70,6 +71,7 @@ class Extractor:
         return each_document(self._decider.decide, pieces, text, jobs, progress, in_sections)
 
 
+@guarding_inputs()
 def extract(
     text: Text,
     *,

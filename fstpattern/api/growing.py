@@ -22,8 +22,8 @@ from fstpattern.lists.rounds import grow_as_published
 from fstpattern.lists.seeds import Seeds, SeedSource, read_seeds
 from fstpattern.lists.settings import Settings
 from fstpattern.progress import Progress, silent
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.locations import StrPath
-from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text
 
 METHODS = ("learned", "paper")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fstpattern.api.workers import Scheduler, workers_of
-from fstpattern.corpus.building import Plan, plan_of_files, plan_of_passages, temporary_index, write_index
+from fstpattern.corpus.building import Plan, copy_index, plan_of_files, plan_of_passages, temporary_index, write_index
 from fstpattern.corpus.index import Index
 from fstpattern.corpus.parallel import Threads, Workers
 from fstpattern.corpus.shards import SHARD_CHARACTERS
@@ -20,11 +20,10 @@ from fstpattern.progress import Progress, silent
 from fstpattern.storage.manifest import INDEX
 from fstpattern.text import tokenized
 from fstpattern.text.documents import Passage, text_passages
-from fstpattern.text.files import find_files
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.located import in_characters
 from fstpattern.text.locations import locations_in
-from fstpattern.text.readers import ReadOptions
-from fstpattern.text.sources import Text, read_passages
+from fstpattern.text.sources import Text, read_passages, text_files
 from fstpattern.text.words import END_ID
 
 
@@ -49,13 +48,17 @@ def index(
     """Write an index of `text` to `folder`, whole or not at all. It stands for the text from then on.
 
     Files that an earlier index there has, or that an interrupted call finished, are not indexed again unless they
-    have changed. `scheduler` is a Dask client, or the address of its scheduler.
+    have changed. An index of an older format is brought up to date.
+    `scheduler` is a Dask client, or the address of its scheduler.
     """
-    if given := index_in(text):
+    options = ReadOptions(text_field, id_field, encoding)
+    if (given := index_in(text, options)) and not given.is_outdated:
         raise InputError(f"{given.path}: this is already an index. Give it to expand or apply as it is.")
-    plan = _plan(text, ReadOptions(text_field, id_field, encoding))
-    with workers_of(jobs, scheduler) as workers:
-        write_index(plan, Path(folder), workers, progress)
+    if given:
+        copy_index(given, Path(folder))
+    else:
+        with workers_of(jobs, scheduler) as workers:
+            write_index(_plan(text, options), Path(folder), options, workers, progress)
     return Index.open(Path(folder))
 
 
@@ -84,7 +87,7 @@ def indexed(
     workers: Workers | None = None,
 ) -> AbstractContextManager[Index]:
     """The index that `text` names, or one that lasts as long as the block. `read` is for text in other formats."""
-    if given := index_in(text):
+    if given := index_in(text, options):
         return nullcontext(given)
     plan = plan_of_passages(read(text, options)) if read else _plan(text, options)
     return temporary_index(plan, workers or Threads(jobs), progress)
@@ -98,14 +101,17 @@ def indexed_passages(
 
 def _plan(text: Text, options: ReadOptions) -> Plan:
     if locations := locations_in(text):
-        return plan_of_files(find_files(locations), options)
+        return plan_of_files(text_files(locations, options), options)
     return plan_of_passages(read_passages(text, options))
 
 
-def index_in(text: Text) -> Index | None:
+def index_in(text: Text, options: ReadOptions) -> Index | None:
     """The index that `text` names, if it names one."""
     paths = [Path(location) for location in locations_in(text)]
     indexes = [path for path in paths if os.path.isfile(path / INDEX.filename)]  # noqa: PTH113  Never raises.
     if indexes and len(paths) > 1:
         raise InputError(f"{indexes[0]}: an index cannot be mixed with other text. Index it all together.")
-    return Index.open(indexes[0]) if indexes else None
+    if not indexes:
+        return None
+    (index := Index.open(indexes[0])).check_fields(options)
+    return index

@@ -35,8 +35,8 @@ from fstpattern.kernels import Array
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_file
 from fstpattern.storage.manifest import RELATION_MODEL, Manifest
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.locations import StrPath
-from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text
 
 _DOCUMENTS_AT_ONCE = 2_000
@@ -130,7 +130,7 @@ class RelationModel(Model):
             raise InputError(f'Only the default method can keep the given types, and not "{self.settings.method}".')
         documents = read_labelled(labelled, encoding, column=column)
         split = with_tokens(documents, keep_relations=False)
-        return Reading(self._annotated(split, keep_types, time_limit, progress), documents.locations)
+        return Reading(self._annotated(split, keep_types, time_limit, progress), documents.files)
 
     def write_lp(self, path: StrPath, sentence: Sentence, constraints: Sequence[Constraint] = ()) -> None:
         """Write the sentence's whole integer program, for any solver to read."""

@@ -26,9 +26,9 @@ from fstpattern.graph.pairs.planning import requests
 from fstpattern.graph.pairs.results import PairLists
 from fstpattern.kernels import no_collecting
 from fstpattern.progress import Progress
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.locations import StrPath
 from fstpattern.text.name_lists import class_key
-from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text
 
 

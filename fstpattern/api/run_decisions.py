@@ -1,5 +1,6 @@
 """The table of decisions in a run's folder. It is the user's file: no checksum covers it, and no save loses it."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,18 +12,21 @@ from fstpattern.lists.decisions import (
     UNDECIDED,
     Decision,
     Decisions,
-    parse_decisions,
     read_decisions,
+    remarks_in,
 )
 from fstpattern.lists.results import NameList
 from fstpattern.storage.atomic import new_file
-from fstpattern.storage.decoding import read_text
 from fstpattern.storage.manifest import RUN, Manifest
-from fstpattern.storage.tables import read_own_table, save_table
+from fstpattern.storage.sheets import WINDOWS_CODEC, open_edited, open_sheets
+from fstpattern.storage.tables import read_names_table, save_table
 from fstpattern.text.locations import StrPath
+from fstpattern.text.tokenized import split_phrases
+from fstpattern.text.word_filter import WordFilter
 from fstpattern.text.words import fold
 
 DECISIONS, ASKED, SEEDS = "decisions.tsv", "asked.tsv", "seeds.tsv"
+WORDS = "learned/words.filter"
 _STATES = {SEED: "now a seed", ACCEPT: "now accepted", REJECT: "now rejected", UNDECIDED: "undecided again"}
 
 
@@ -34,16 +38,12 @@ def read_run_decisions(folder: Path) -> Decisions:
     path = folder / DECISIONS
     if not path.exists():
         return Decisions()
-    try:
-        text = read_text(path)
-    except InputError:
-        raise InputError(f"{path}: not UTF-8 text. Save it again as UTF-8.") from None
-    table = parse_decisions(text, path) if text.strip() else Decisions()
-    is_known = Manifest.read(folder, RUN).is_unchanged(SEEDS)
-    seeds = Decisions(
-        Decision(fold(label), name, SEED)
-        for _, (label, name) in (read_own_table(folder / SEEDS, ["class", "name"]) if is_known else ())
-    )
+    manifest, (sheet, codec) = Manifest.read(folder, RUN), open_edited(path)
+    table = read_decisions(sheet) if any(map(str.strip, sheet.lines)) else Decisions()
+    if codec == WINDOWS_CODEC:
+        _check_not_garbled(table, words_of_run(manifest), path)
+    is_known = manifest.is_unchanged(SEEDS)
+    seeds = Decisions(Decision(fold(label), name, SEED) for label, name in (_named(folder / SEEDS) if is_known else ()))
 
     def settled(row: Decision) -> Decision:
         if row.verdict != SEED:
@@ -53,16 +53,17 @@ def read_run_decisions(folder: Path) -> Decisions:
     return Decisions(map(settled, table.for_classes({row.label for row in seeds})))
 
 
+def words_of_run(manifest: Manifest) -> WordFilter:
+    return WordFilter(manifest.verified(WORDS).read_bytes() if WORDS in manifest.checksums else b"")
+
+
 def read_earlier_decisions(source: StrPath | None, encoding: str) -> Decisions:
     """From a run's folder, or from a table."""
     if source is None:
         return Decisions()
-    path = Path(source).expanduser()
-    if not path.is_file():
+    if isinstance(source, str | os.PathLike) and not (path := Path(source).expanduser()).is_file():
         return read_run_decisions(Manifest.read(path, RUN).folder)
-    if (table := read_decisions(path, encoding)) is None:
-        raise InputError(f'{path}: no header row names "class", "name" and "decision".')
-    return table
+    return Decisions(row for sheet in open_sheets(source, "decisions", encoding) for row in read_decisions(sheet))
 
 
 def merged_decisions(folder: Path, lists: Sequence[NameList], own: Decisions, given: Decisions) -> Decisions:
@@ -94,18 +95,36 @@ def with_seeds(decisions: Decisions, lists: Sequence[NameList]) -> Decisions:
 def record_decision(folder: Path, lists: Sequence[NameList], decision: Decision) -> Decisions:
     """Return all the decisions. The table is read afresh, since another review or an editor may have changed it."""
     decisions = read_run_decisions(folder).for_classes(each.label for each in lists) | [decision]
-    with_seeds(decisions, lists).write(folder / DECISIONS)
+    with_seeds(decisions, lists).write(folder / DECISIONS, remarks_of(folder))
     return decisions
+
+
+def remarks_of(folder: Path) -> list[str]:
+    return remarks_in(open_edited(folder / DECISIONS)[0]) if (folder / DECISIONS).exists() else []
 
 
 def read_asked(folder: Path) -> set[tuple[str, str]]:
     """The class and name of each question that a review had an answer to. One with no decision was skipped."""
-    rows = read_own_table(folder / ASKED, ["class", "name"]) if (folder / ASKED).exists() else ()
-    return {(label, name) for _, (label, name) in rows}
+    return set(_named(folder / ASKED)) if (folder / ASKED).exists() else set()
 
 
 def record_asked(folder: Path, key: tuple[str, str], is_asked: bool) -> set[tuple[str, str]]:
     asked = read_asked(folder) | {key} if is_asked else read_asked(folder) - {key}
-    with new_file(folder / ASKED) as draft:
+    with new_file(folder / ASKED, is_ours=True) as draft:
         save_table(draft, ["class", "name"], sorted(asked))
     return asked
+
+
+def _named(path: Path) -> list[tuple[str, str]]:
+    sheet, _ = open_edited(path)
+    return [
+        (cells["class"], cells["name"]) for _, cells in read_names_table(sheet.lines, sheet.name, ["class", "name"])
+    ]
+
+
+def _check_not_garbled(table: Decisions, words: WordFilter, path: Path) -> None:
+    """A spreadsheet's code page is taken for the western one only if the names then are those of the text."""
+    names = [row.name for row in table if not row.name.isascii() or "?" in row.name]
+    for name, phrase in zip(names, split_phrases(names), strict=True):
+        if "?" in name or not words.bits or words.lacks(phrase):
+            raise InputError(f'{path}: not UTF-8 text, and "{name}" may be garbled. Save it again as CSV UTF-8.')

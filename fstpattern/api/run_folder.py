@@ -1,38 +1,43 @@
 """A run on disk. docs/files.md describes the folder."""
 
 import json
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from fstpattern.api.packing import fields_of, pack_class, unpack_class
-from fstpattern.api.run_decisions import DECISIONS, SEEDS, merged_decisions, read_run_decisions, with_seeds
+from fstpattern.api.run_decisions import (
+    DECISIONS,
+    SEEDS,
+    WORDS,
+    merged_decisions,
+    read_run_decisions,
+    remarks_of,
+    with_seeds,
+    words_of_run,
+)
+from fstpattern.api.run_tables import read_list, read_patterns
 from fstpattern.automata.automaton import Automaton
 from fstpattern.automata.export import write_fst
 from fstpattern.automata.fst_files import checked_patterns, read_fst
 from fstpattern.automata.grammar_files import Grammar, parse_grammar
-from fstpattern.automata.symbols import EPSILON, SLOT, typed_symbol
 from fstpattern.automata.word_lists import MAX_ENTRY_TOKENS, WordList
-from fstpattern.errors import InputError
 from fstpattern.lists.deciding import with_decisions
 from fstpattern.lists.decisions import Decisions
-from fstpattern.lists.results import Name, NameList, Pattern, SeedReport, share_symbols
+from fstpattern.lists.results import NameList, Pattern, SeedReport, share_symbols
 from fstpattern.report.run_page import write_run_page
 from fstpattern.storage.atomic import new_file, new_folder
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import RUN, Manifest, checksum_of_file
 from fstpattern.storage.records import require, typed
-from fstpattern.storage.tables import read_own_table, save_table
+from fstpattern.storage.tables import save_table
 from fstpattern.text.word_filter import WordFilter
-from fstpattern.text.words import Phrase, fold
+from fstpattern.text.words import Phrase
 
 _PAGE = "report.html"
 _GRAMMAR = "learned/names.grammar"
 _WORD_LISTS = "learned/word.lists"
-_WORDS = "learned/words.filter"
-_LARGEST_NUMBER = 1e15
 _SEED_COLUMNS = ("class", "name", "count", "ambiguous", "ambiguous_with", "found_as", "closest")
 
 
@@ -74,7 +79,7 @@ def write_run(
         save_table(draft / SEEDS, _SEED_COLUMNS, (_seed_row(c.label, s) for c in lists for s in c.seeds))
         write_run_page(draft / _PAGE, lists, settings)
         (draft / _GRAMMAR).write_bytes(grammar.source.encode())
-        (draft / _WORDS).write_bytes(words.bits)
+        (draft / WORDS).write_bytes(words.bits)
         word_lists = {key: held for c in lists if c.written for key, held in c.written.acceptor.lists.items()}
         if word_lists:
             entries = {symbol: word_lists[symbol].entries for symbol in sorted(word_lists)}
@@ -83,7 +88,7 @@ def write_run(
         details = asdict(_Details(settings, grammar.name, classes, bool(word_lists)))
         Manifest.seal(draft, RUN, details)
         if decisions or taken_in:  # After the manifest, since this file is the user's.
-            with_seeds(decisions, lists).write(draft / DECISIONS)
+            with_seeds(decisions, lists).write(draft / DECISIONS, remarks_of(folder))
 
 
 def read_run(folder: Path) -> tuple[list[NameList], Grammar, Mapping[str, Any], WordFilter]:
@@ -97,8 +102,7 @@ def read_run(folder: Path) -> tuple[list[NameList], Grammar, Mapping[str, Any], 
         require(*(0 < len(entry) <= MAX_ENTRY_TOKENS and entry[0] for entries in stored.values() for entry in entries))
         word_lists = {symbol: WordList(entries) for symbol, entries in stored.items()}
         lists = [_read_class(manifest, entry, grammar, word_lists) for entry in details.classes]
-        words = WordFilter(manifest.verified(_WORDS).read_bytes() if _WORDS in manifest.checksums else b"")
-        return share_symbols(lists), grammar, details.settings, words
+        return share_symbols(lists), grammar, details.settings, words_of_run(manifest)
 
 
 def refresh_page(folder: Path, lists: Sequence[NameList], settings: Mapping[str, Any]) -> None:
@@ -107,7 +111,10 @@ def refresh_page(folder: Path, lists: Sequence[NameList], settings: Mapping[str,
     if not manifest.is_unchanged(_PAGE):
         return
     decisions = read_run_decisions(folder).for_classes(each.label for each in lists)
-    with new_file(folder / RUN.filename) as manifest_draft, new_file(folder / _PAGE) as draft:
+    with (
+        new_file(folder / RUN.filename, is_ours=True) as manifest_draft,
+        new_file(folder / _PAGE, is_ours=True) as draft,
+    ):
         write_run_page(draft, [with_decisions(each, decisions) for each in lists], settings)
         replace(manifest, checksums={**manifest.checksums, _PAGE: checksum_of_file(draft)}).write(manifest_draft)
 
@@ -129,45 +136,10 @@ def _read_class(manifest: Manifest, entry: _Class, grammar: Grammar, word_lists:
     if entry.edited or not manifest.is_unchanged(f"automata/{stem}.fst"):
         path = folder / f"automata/{stem}.fst"
         edited = Automaton(label, "edited", checked_patterns(read_fst(path), str(path)))
-    names = _read_names(folder / f"lists/{stem}.tsv", evidence)
-    patterns = _read_patterns(folder / f"patterns/{stem}.tsv")
+    names = read_list(folder / f"lists/{stem}.tsv", evidence)
+    patterns = read_patterns(folder / f"patterns/{stem}.tsv", {text for name in saved.names for text in name.patterns})
     deleted = (saved.deleted | set(evidence)) - {name.name for name in names}
     return replace(saved, names=names, patterns=patterns, edited=edited, deleted=deleted)
-
-
-def _read_names(path: Path, evidence: Mapping[str, Name]) -> list[Name]:
-    names = []
-    for line, (name, score) in read_own_table(path, ["name"], ["score"]):
-        known = evidence.get(name) or evidence.get(fold(name)) or Name(fold(name), 0, 0, {}, [])
-        number = _number(score, known.score, path, line)
-        if name:
-            names.append(known if number == known.score else replace(known, score=number))
-    return names
-
-
-def _read_patterns(path: Path) -> list[Pattern]:
-    patterns = []
-    for line, (text, score, *counts, weight, precision) in read_own_table(
-        path, ["pattern"], Pattern.__match_args__[1:]
-    ):
-        symbols = [typed_symbol(symbol) for symbol in text.split()]
-        if symbols.count(SLOT) != 1 or EPSILON in symbols:
-            raise InputError(f"{path}, line {line}: a pattern is words and one {SLOT}, with spaces between.")
-        seeds, rivals, count = (int(_number(count, 0, path, line)) for count in counts)
-        number, written = _number(score, 1, path, line), _number(weight, 0, path, line)
-        share = _number(precision, 0, path, line) if precision else None
-        patterns.append(Pattern(" ".join(symbols), number, seeds, rivals, count, written, share))
-    return patterns
-
-
-def _number(cell: str, default: float, path: Path, line: int) -> float:
-    try:
-        number = float(cell or default)
-    except ValueError:
-        number = math.nan
-    if not abs(number) <= _LARGEST_NUMBER:
-        raise InputError(f'{path}, line {line}: "{cell}" is not a number such as 3 or 0.5, up to {_LARGEST_NUMBER:g}.')
-    return int(number) if number.is_integer() else number
 
 
 def _seed_row(label: str, seed: SeedReport) -> tuple[object, ...]:

@@ -14,7 +14,7 @@ from fstpattern.errors import InputError
 from fstpattern.formats.columns import read_tokens
 from fstpattern.formats.document import Document
 from fstpattern.formats.label_studio import read_texts
-from fstpattern.formats.reading import format_of, is_brat, look_at, read_labelled
+from fstpattern.formats.reading import format_of, is_brat, look_at, read_files, read_labelled
 from fstpattern.progress import Progress
 from fstpattern.storage.manifest import RELATION_MODEL, TAGGER, Manifest
 from fstpattern.tagger.joining import Tagged, whole_documents
@@ -27,10 +27,9 @@ from fstpattern.tagger.streaming import (
 )
 from fstpattern.tagger.word_classes import WordClasses
 from fstpattern.text.documents import Passage
-from fstpattern.text.files import find_files
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.locations import locations_in
-from fstpattern.text.readers import ReadOptions
-from fstpattern.text.sources import Text, file_passages, read_passages
+from fstpattern.text.sources import Text, file_passages, read_passages, text_files
 from fstpattern.text.spacing import warning_if_unspaced
 from fstpattern.text.text_file import TextFile
 
@@ -44,12 +43,12 @@ def read_pieces(text: Text, options: ReadOptions, splitting: Splitting | None) -
     def of_raw(passages: Iterable[Passage]) -> Iterator[Pieces]:
         return pieces_of_passages(warning_if_unspaced(passages) if splitting and not splitting.characters else passages)
 
-    if index := index_in(text):
+    if index := index_in(text, options):
         return pieces_of_index(index, splitting or Splitting())
     if locations := locations_in(text):
         if all(is_brat(location) and format_of(location, options.encoding) == "brat" for location in locations):
             return pieces_of_documents(read_labelled(locations, options.encoding))
-        return _of_files(find_files(locations), options, of_raw)
+        return _of_files(text_files(locations, options), options, of_raw)
     first, text = _peek(text)
     if isinstance(first, Document):
         return pieces_of_documents(read_labelled(text))
@@ -124,7 +123,7 @@ def _of_files(
             yield from pieces_of_documents(each for file in group for each in read_texts(file, options.encoding))
         elif format:
             try:
-                yield from pieces_of_documents(read_labelled([file.location for file in group], options.encoding))
+                yield from pieces_of_documents(read_files(list(group), options.encoding))
             except InputError as error:
                 advice = " If this is raw text, give --text-field text." * (format in ("doccano", "prodigy"))
                 raise InputError(f"{error}{advice}") from None

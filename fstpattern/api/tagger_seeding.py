@@ -20,7 +20,7 @@ from fstpattern.tagger.raw_documents import split_for_training
 from fstpattern.tagger.sampling import Sample
 from fstpattern.tagger.training import check_class_count
 from fstpattern.tagger.vetting import Vetted
-from fstpattern.text.readers import ReadOptions
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.sources import Text
 
 
@@ -43,7 +43,10 @@ def bootstrap_from(
         raise InputError("Give either --seeds, to grow lists from, or --lists that are ready.")
     sample = Sample()
     indexing: AbstractContextManager[Index]
-    passages, corpus = sample.passing(bare_passages(text, options)), index_in(text) if corpus is None else corpus
+    passages, corpus = (
+        sample.passing(bare_passages(text, options)),
+        index_in(text, options) if corpus is None else corpus,
+    )
     if corpus is None:  # The text may be a stream, so it is sampled and indexed in one reading.
         indexing = indexed_passages(passages, jobs, progress)
     else:

@@ -16,14 +16,15 @@ from fstpattern.errors import some_of
 from fstpattern.formats.columns import add_column
 from fstpattern.formats.document import Document, Spans
 from fstpattern.formats.reading import Labelled, format_of, read_labelled
-from fstpattern.formats.writing import TAKE_SECTIONS, output_format, write_labelled
+from fstpattern.formats.writing import TAKE_SECTIONS, WRITE_TAGS, output_format, write_labelled
 from fstpattern.lists.seeds import SeedSource
 from fstpattern.progress import Progress, silent
+from fstpattern.storage.guard import guarding_inputs
 from fstpattern.tagger.model import Model
 from fstpattern.tagger.reasons import Explained, explain_pieces
 from fstpattern.tagger.streaming import Wanted, tag_pieces
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.locations import StrPath, locations_in
-from fstpattern.text.readers import ReadOptions
 from fstpattern.text.sources import Text
 
 _BOLDNESS = (0, 0.5, -0.5, 1, -1, 1.5, 2)
@@ -128,6 +129,7 @@ class Tagger:
 
         return each_document(partial(tag_pieces, self.model, Wanted(confidence, tokens)), pieces, text, jobs, progress)
 
+    @guarding_inputs()
     def tag(
         self,
         text: Text,
@@ -149,10 +151,10 @@ class Tagger:
         format = output_format(output, default="columns" if from_columns else None)
         if from_columns and format == "columns":
             return add_column(locations[0], output, partial(predict, confidence=False), encoding)
-        work = partial(tag_pieces, self.model, Wanted(confidence=True, tokens=format in ("columns", "spert")))
+        work = partial(tag_pieces, self.model, Wanted(confidence=True, tokens=format in (*WRITE_TAGS, "spert")))
         pieces = read_pieces(text, ReadOptions(text_field, id_field, encoding), self.model.splitting)
         documents = each_document(work, pieces, text, jobs, progress, in_sections=format in TAKE_SECTIONS)
-        return write_labelled(documents, output, keep_tokens=False, inputs=locations).spans
+        return write_labelled(documents, output, keep_tokens=False).spans
 
     def score(self, labelled: Labelled, *, column: int | None = None, encoding: str = "utf-8") -> Scorecard:
         gold = list(read_labelled(labelled, encoding, column=column))

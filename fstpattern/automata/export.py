@@ -1,5 +1,7 @@
 """Write automata in OpenFst's formats."""
 
+import errno
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -26,6 +28,12 @@ def write_att(fst: pynini.Fst, path: Path) -> None:
 
 
 def write_far(fsts: Mapping[str, pynini.Fst], path: Path) -> None:
+    """OpenFst reports no failed write. So the file is held to its size: each entry, its place, and three numbers."""
     with pynini.Far(path, "w") as archive:
         for key in sorted(fsts, key=str.encode):  # A FAR drops keys that come out of order.
             archive[key] = fsts[key]
+    size = 24 + sum(12 + len(key.encode()) + len(fst.write_to_string()) for key, fst in fsts.items())
+    if (missing := size - path.stat().st_size) > 0:
+        with path.open("ab") as file:
+            file.write(bytes(missing))  # This fails as OpenFst did, and says why.
+        raise OSError(errno.EIO, os.strerror(errno.EIO), str(path))

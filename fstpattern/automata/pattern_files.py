@@ -18,7 +18,8 @@ from fstpattern.automata.word_lists import WordList, read_word_list
 from fstpattern.automata.written import WrittenAcceptor
 from fstpattern.errors import InputError, some_of
 from fstpattern.storage.decoding import read_text
-from fstpattern.text.name_lists import LIST_SUFFIXES, unquote_cell
+from fstpattern.storage.sheets import LIST_SUFFIXES
+from fstpattern.text.name_lists import unquote_cell
 from fstpattern.text.words import fold
 
 PATTERNS_SUFFIX = ".patterns"

@@ -10,7 +10,7 @@ import numpy as np
 from fstpattern.corpus.phrases import PhraseFinder
 from fstpattern.errors import InputError
 from fstpattern.kernels import Array
-from fstpattern.text.name_files import read_names
+from fstpattern.text.name_files import name_sheets, read_names
 from fstpattern.text.tokenized import Tokenized, split_phrases
 from fstpattern.text.words import Phrase, capitalised, spell
 
@@ -45,7 +45,7 @@ class WordList:
 
 def read_word_list(path: Path, encoding: str) -> WordList:
     """A name on each line, or a table with the column `name`, such as a run's list."""
-    names = [row.name for row in read_names(path, encoding).rows]
+    names = [row.name for sheet in name_sheets(path, "words", encoding) for row in read_names(sheet)]
     entries = list(dict.fromkeys(filter(None, split_phrases(names))))
     if not entries:
         raise InputError(f"{path}: the list is empty. Put an entry on each line.")

@@ -195,11 +195,7 @@ def apply(
     scheduler: Scheduler = None,
 ) -> None:
     """Find mentions in new text, with their offsets, class, score and pattern."""
-    from fstpattern.text.files import check_not_among
-
     target = None if output == Path("-") else output
-    if target:
-        check_not_among(target, text)
     with progress_bar() as progress:
         mentions = fstpattern.iter_mentions(
             patterns,

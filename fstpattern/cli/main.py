@@ -6,10 +6,12 @@ import os
 import signal
 import sys
 import warnings
+from pathlib import Path
 
 from fstpattern.cli.commands import app
 from fstpattern.cli.terminal import note
 from fstpattern.errors import InputError, InputWarning
+from fstpattern.storage.guard import guarding_inputs
 
 
 def main() -> None:
@@ -23,15 +25,34 @@ def main() -> None:
     sys.setswitchinterval(0.0002)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # As JSON Lines is, whatever the locale.
-    with warnings.catch_warnings(action="always", category=InputWarning):
+    with warnings.catch_warnings(action="always", category=InputWarning), guarding_inputs():
         warnings.showwarning = lambda message, *args, **kwargs: note("warning", str(message))
         try:
-            app(prog_name="fstpattern")
+            _run()
         except InputError as error:
             note("error", str(error))
             sys.exit(1)
         except OSError as error:
-            note("error", f"{error.filename}: {error.strerror}." if error.filename else str(error))
+            note("error", _cause_of(error))
             sys.exit(1)
         finally:
             gc.freeze()  # Or the interpreter spends a tenth of a second collecting on its way out.
+
+
+def _run() -> None:
+    """Python would report a write to standard output that fails at exit, but as a traceback."""
+    try:
+        app(prog_name="fstpattern")
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):  # The reader has seen enough, as `head` does.
+                raise OSError(error.errno, error.strerror, "standard output") from None
+
+
+def _cause_of(error: OSError) -> str:
+    """A file is shown from here if it lies below, since the user may never have typed its full path."""
+    place = str(error.filename or "").removeprefix(f"{Path.cwd()}/")
+    return f"{place}: {error.strerror}." if place else f"{error.strerror or error}."

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from fstpattern.errors import without_secrets
 from fstpattern.progress import Progress, silent
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
@@ -16,7 +17,7 @@ def one_line(text: str) -> str:
 
 
 def note(kind: str, message: str) -> None:
-    print(f"{kind}: {one_line(message)}", file=sys.stderr)
+    print(f"{kind}: {one_line(without_secrets(message))}", file=sys.stderr)
 
 
 @contextmanager

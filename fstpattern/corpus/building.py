@@ -23,7 +23,7 @@ from fstpattern.storage.manifest import INDEX, Manifest, checksum_of_file
 from fstpattern.storage.scratch import scratch_folder
 from fstpattern.storage.space import needing_space
 from fstpattern.text.documents import Passage
-from fstpattern.text.readers import ReadOptions
+from fstpattern.text.fields import ReadOptions
 from fstpattern.text.text_file import TextFile
 
 SOURCES = "sources.json"
@@ -49,7 +49,7 @@ def plan_of_passages(passages: Iterable[Passage]) -> Plan:
     return lambda earlier: [Part.of_stream(passages)]
 
 
-def write_index(plan: Plan, folder: Path, workers: Workers, progress: Progress) -> None:
+def write_index(plan: Plan, folder: Path, options: ReadOptions, workers: Workers, progress: Progress) -> None:
     """Whole or not at all. After a failure, the finished shards of files wait beside `folder` for the next run."""
     check_replaceable(folder, INDEX)
     advice = "Free some space and run this again: the finished shards are kept"
@@ -66,12 +66,22 @@ def write_index(plan: Plan, folder: Path, workers: Workers, progress: Progress) 
                 _take_over(earlier, recorded, done)
             _make_shards(parts, done, workshop, workers, progress)
             with new_folder(folder, INDEX) as draft:
-                _assemble(parts, done, draft)
+                _assemble(parts, done, draft, {"fields": [options.fields[0], options.id_field]})
             lasting = set()
         finally:
             workshop.clear(keeping=lasting)
             with suppress(OSError):  # It holds finished shards.
                 workshop.folder.rmdir()
+
+
+def copy_index(index: Index, folder: Path) -> None:
+    """Store what `Index.open` made of an older format."""
+    with new_folder(folder, INDEX) as draft:
+        for shard in index.stored:
+            shard.text()  # This checks its files.
+            shutil.copytree(shard.folder, draft / shard_name(shard.number))
+        counts = {count: getattr(index, count) for count in ("documents", "sentences", "tokens", "shards")}
+        Manifest.seal(draft, INDEX, counts)
 
 
 @contextmanager
@@ -80,7 +90,7 @@ def temporary_index(plan: Plan, workers: Workers, progress: Progress) -> Iterato
         parts, workshop = plan([]), Workshop(folder / "work", SHARD_CHARACTERS)
         done = workshop.open({part.key for part in parts})
         _make_shards(parts, done, workshop, workers, progress)
-        _assemble(parts, done, folder)
+        _assemble(parts, done, folder, {})
         yield Index.read(folder)
 
 
@@ -149,7 +159,7 @@ def _make_shards(
     progress(_STEP, tokens, tokens)
 
 
-def _assemble(parts: Sequence[Part], done: Mapping[str, Done], folder: Path) -> None:
+def _assemble(parts: Sequence[Part], done: Mapping[str, Done], folder: Path, details: Mapping[str, object]) -> None:
     """Shards are linked and not moved, so that they stay where they were until the index is in place."""
     totals: Counter[str] = Counter()
     checksums: dict[str, str] = {}
@@ -165,7 +175,7 @@ def _assemble(parts: Sequence[Part], done: Mapping[str, Done], folder: Path) -> 
             totals.update(shard.counts, shards=1)
         record.append(_Recorded(part.key if part.versions else None, part.versions, [each.counts for each in shards]))
     (folder / SOURCES).write_text(json.dumps([each._asdict() for each in record]), "ascii")
-    Manifest(folder, INDEX, checksums | {SOURCES: checksum_of_file(folder / SOURCES)}, totals).write()
+    Manifest(folder, INDEX, checksums | {SOURCES: checksum_of_file(folder / SOURCES)}, {**totals, **details}).write()
 
 
 def _link(source: Path, target: Path) -> None:

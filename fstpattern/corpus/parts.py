@@ -11,7 +11,8 @@ from typing import NamedTuple
 from fstpattern.errors import InputError, some_of, warn
 from fstpattern.storage.manifest import INDEX
 from fstpattern.text.documents import Passage
-from fstpattern.text.readers import ReadOptions, read_file
+from fstpattern.text.fields import ReadOptions
+from fstpattern.text.readers import read_file
 from fstpattern.text.text_file import Stamp, TextFile
 
 _FILL, _BYTES_FOR_A_FILE = 0.9, 100

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from er.annotations import Entity, Relation, Sentence
+from fstpattern.errors import Losses, reported_losses
 from fstpattern.formats.document import Document, Span, Tokens
-from fstpattern.formats.losses import Losses, reported_losses
 from fstpattern.formats.splitting import split_documents
 from fstpattern.kernels import Array
 

@@ -13,10 +13,9 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from er.annotations import Relation
-from fstpattern.errors import InputError
+from fstpattern.errors import InputError, Losses
 from fstpattern.formats.document import Document, Span
 from fstpattern.formats.escapes import escape, unescape
-from fstpattern.formats.losses import Losses
 from fstpattern.formats.offsets import Mark, from_utf16, spans_at
 from fstpattern.formats.opening import Opened, open_lines, open_output
 from fstpattern.storage.atomic import new_folder
@@ -24,6 +23,7 @@ from fstpattern.storage.decoding import BYTE_ORDER_MARK
 from fstpattern.storage.filenames import file_stems
 from fstpattern.storage.manifest import BRAT, Manifest
 from fstpattern.text.documents import encode
+from fstpattern.text.files import note_files
 from fstpattern.text.text_file import TextFile
 
 _SPAN = re.compile(r"(T\S*)\s+(\S+)\s+(\d{1,18}\s+\d{1,18}(?: *; *\d{1,18}\s+\d{1,18})*)(?:\s(.*))?")
@@ -111,9 +111,12 @@ def _beside(file: TextFile, suffix: str) -> TextFile | None:
         return None
     old = file.path.rpartition("/")[2]
     for new in (old.rpartition(".")[0] + ending for ending in (suffix, suffix.upper())):
-        name, path, url = (new.join(each.rsplit(old, 1)) for each in (file.name, file.path, file.url or ""))
+        name, path, url, given = (
+            new.join(each.rsplit(old, 1)) for each in (file.name, file.path, file.url or "", file.given)
+        )
         if file.filesystem.isfile(path):
-            return replace(file, name=name, path=path, url=url or None)
+            note_files([found := replace(file, name=name, path=path, url=url or None, given=given)])
+            return found
     return None
 
 

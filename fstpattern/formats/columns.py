@@ -6,24 +6,20 @@ wrote     O
 """
 
 import itertools
-import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import TextIO
 
 from er.annotations import Entity, Sentence
-from fstpattern.errors import InputError, counted, warn
+from fstpattern.errors import InputError, Losses, counted, warn
 from fstpattern.formats.aligning import entities_in, sentences_of, with_tokens, without_overlaps
 from fstpattern.formats.document import Document, offset_of
 from fstpattern.formats.escapes import escape, unescape
-from fstpattern.formats.losses import Losses
 from fstpattern.formats.opening import Opened, one_file, open_lines, open_output
 from fstpattern.formats.schemes import OUTSIDE, entities_of, tags_of
-from fstpattern.storage.decoding import encoding_of
+from fstpattern.storage.guard import guarding_inputs
 from fstpattern.text.column_layout import DOCUMENT_START, Layout, is_class_name, is_tag
-from fstpattern.text.files import check_not_among, is_any_text
 from fstpattern.text.locations import StrPath
 from fstpattern.text.text_file import TextFile
 
@@ -128,7 +124,7 @@ def read_gold_and_predicted(
 
 def write(documents: Iterable[Document], file: TextIO, losses: Losses, scheme: str) -> None:
     """Tabs part the token, its part of speech if the data has them, and its tag."""
-    documents = without_overlaps(with_tokens(_without_relations(documents, losses)))
+    documents = as_tagged(documents, losses)
     ahead = _first_documents(documents)
     has_pos = bool(ahead) and all(document.tokens and document.tokens.pos is not None for document in ahead)
     marks_documents = any(document.tokens and len(document.tokens.sentence_ends) > 1 for document in ahead)
@@ -140,10 +136,15 @@ def write(documents: Iterable[Document], file: TextIO, losses: Losses, scheme: s
         if marks_documents and sentences and not offset_of(document):
             file.write("\t".join([DOCUMENT_START, *["-X-"] * has_pos, OUTSIDE]) + "\n\n")
         for sentence in sentences:
-            columns = [_cells(sentence.tokens, losses, place), _written_tags(sentence, scheme, losses, place)]
+            columns = [_cells(sentence.tokens, losses, place), written_tags(sentence, scheme, losses, place)]
             if has_pos:
                 columns.insert(1, _cells(sentence.pos or [_BLANK_CELL] * len(sentence.tokens), losses, place))
             file.write("\n".join(map("\t".join, zip(*columns, strict=True))) + "\n\n")
+
+
+def as_tagged(documents: Iterable[Document], losses: Losses) -> Iterator[Document]:
+    """With tokens, and with only what one tag for each can hold."""
+    return without_overlaps(with_tokens(_without_relations(documents, losses)))
 
 
 def _first_documents(documents: Iterator[Document]) -> list[Document]:
@@ -155,6 +156,7 @@ def _first_documents(documents: Iterator[Document]) -> list[Document]:
     return first
 
 
+@guarding_inputs()
 def add_column(
     path: StrPath, output: StrPath, tag: Callable[[Iterable[Document]], Iterable[Document]], encoding: str = "utf-8"
 ) -> int:
@@ -163,11 +165,11 @@ def add_column(
     Tags that the file has are not read. The copy keeps the file's encoding. Returns the number of spans.
     """
     file, count = one_file(path), 0
-    check_not_among(Path(output), [os.fspath(path)], is_any_text)
-
     sections, ahead = itertools.tee(_read_sections(file, encoding))
     tagged = iter(tag(section.document() for section in ahead if section.sentences))
-    with open_output(output, encoding_of(file.name, encoding)) as copy:
+    with file.open() as stream:
+        codec = file.codec(encoding, stream.peek())
+    with open_output(output, codec) as copy:
         for section in sections:
             entities = entities_in(next(tagged)) if section.sentences else []
             copy.writelines(section.with_tags(tags_of(entities, len(section.token_lines))))
@@ -188,23 +190,28 @@ def _sections(opened: Opened, layout: Layout) -> Iterator[_Section]:
     width, has_documents = layout.width, layout.has_documents
     section = _Section(opened.name, layout, 1)
     rows: list[list[str]] | None = None
+    sentence, header = "", layout.cells(opened.head[layout.header_lines - 1]) if layout.header_lines else None
     for number, line in enumerate(opened.lines, 1):
         cells = layout.cells(line)
         if not cells or number < layout.header_lines:
             rows = None
-        elif number == layout.header_lines:
+        elif cells == header:  # Files that were joined keep theirs.
+            rows = None
             section.fillers[number] = "predicted"
-        elif cells[0] == DOCUMENT_START:
+        elif layout.starts_document(cells):
             yield section
             section, rows, has_documents = _Section(opened.name, layout, number, starts_document=True), None, True
             if len(cells) == width:
                 section.fillers[number] = OUTSIDE  # conlleval wants as many columns here as on any line.
-        elif cells[0][0] == "#" and layout.is_comment(cells, rows is not None):
+        elif layout.is_comment(cells, rows is not None):
             pass
         else:
             if len(cells) != width:
                 cells = _as_bare_token(line, layout, f"{opened.name}, line {number}")
-            if rows is None or (layout.numbers_sentences and cells[0] != rows[-1][0]):
+            if not cells[layout.token]:
+                raise InputError(f"{opened.name}, line {number}: no token. pandas reads words such as null as empty.")
+            above, sentence = sentence, layout.sentence_of(cells, sentence) if layout.sentence else ""
+            if rows is None or sentence != above:
                 if section.sentences and not has_documents:
                     yield section
                     section = _Section(opened.name, layout, number)
@@ -242,7 +249,7 @@ def _tag_column(layout: Layout, column: int | None, name: str) -> int:
 
 def _without_relations(documents: Iterable[Document], losses: Losses) -> Iterator[Document]:
     for document in documents:
-        message = "Left out {}, which columns cannot hold (.json and .jsonl can)"
+        message = "Left out {}, which tags cannot hold (.json and .jsonl can)"
         losses.add(message, "relation", f"document {document.id}", len(document.relations))
         yield replace(document, relations=()) if document.relations else document
 
@@ -261,7 +268,7 @@ def _cell(word: str) -> str:
     return " ".join(word.replace("\t", " ").replace("\0", " ").splitlines()).strip() or _BLANK_CELL
 
 
-def _written_tags(sentence: Sentence, scheme: str, losses: Losses, place: str) -> list[str]:
+def written_tags(sentence: Sentence, scheme: str, losses: Losses, place: str) -> list[str]:
     entities = [each._replace(label=escape(each.label, keep_spaces=True)) for each in sentence.entities]
     tags = tags_of(entities, len(sentence.tokens), scheme)
     merged = len(entities) - len(entities_of(tags))

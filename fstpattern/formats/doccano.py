@@ -5,8 +5,8 @@
 """
 
 from er.annotations import Relation
+from fstpattern.errors import Losses
 from fstpattern.formats.document import Document
-from fstpattern.formats.losses import Losses
 from fstpattern.formats.offsets import Mark, spans_at
 from fstpattern.formats.records import Record
 

@@ -5,8 +5,8 @@
 """
 
 from er.annotations import Entity, Relation
+from fstpattern.errors import Losses
 from fstpattern.formats.document import Document
-from fstpattern.formats.losses import Losses
 from fstpattern.formats.records import Record
 
 
@@ -17,7 +17,7 @@ def recognises(record: Record) -> bool:
 def read(record: Record, losses: Losses) -> Document:
     sentences = [each.strings("sentences") for each in _by_sentence(record, "sentences")]
     length = sum(map(len, sentences))
-    entities = [_entity(each, length) for each in _items(record, "ner", ("start", "end", "label"))]
+    entities = [entity_of(each, length) for each in _items(record, "ner", ("start", "end", "label"))]
     numbers = {(entity.start, entity.end - 1): number for number, entity in enumerate(entities)}
     relations = []
     for each in _items(record, "relations", ("head start", "head end", "tail start", "tail end", "label")):
@@ -49,7 +49,7 @@ def _items(record: Record, key: str, names: tuple[str, ...]) -> list[Record]:
     return [item for sentence in sentences for item in sentence.children(key, names)]
 
 
-def _entity(record: Record, length: int) -> Entity:
+def entity_of(record: Record, length: int) -> Entity:
     start, end = record.integer("start"), record.integer("end")
     if not 0 <= start <= end < length:
         raise record.error(f"the entity [{start}, {end}] is not within the {length} tokens. Its end is its last token.")

@@ -1,6 +1,5 @@
 """Open files: an input whose first lines can be looked at beforehand, and an output that appears whole."""
 
-import io
 import itertools
 import os
 import sys
@@ -11,13 +10,14 @@ from typing import NamedTuple, TextIO
 
 from fstpattern.errors import InputError
 from fstpattern.storage.atomic import new_file
-from fstpattern.storage.decoding import check_plain_text, first_lines, whole_lines
+from fstpattern.storage.decoding import check_ending, check_plain_text, first_lines, whole_lines
+from fstpattern.storage.sheets import workbook_tabs
 from fstpattern.text.files import STANDARD_INPUT, find_files, is_any_text
 from fstpattern.text.locations import StrPath
 from fstpattern.text.text_file import TextFile
-from fstpattern.text.urls import without_secrets
 
 STANDARD_OUTPUT = STANDARD_INPUT
+_HEAD_ROWS = 10_000
 
 
 class Opened(NamedTuple):
@@ -35,12 +35,19 @@ class Opened(NamedTuple):
 def one_file(path: StrPath) -> TextFile:
     first, *others = find_files([os.fspath(path)], is_any_text)
     if others:
-        raise InputError(f"{without_secrets(os.fspath(path))}: this is several files. Name one.")
+        raise InputError(f"{os.fspath(path)}: this is several files. Name one.")
     return first
 
 
 @contextmanager
 def open_lines(file: TextFile, encoding: str) -> Iterator[Opened]:
+    """A workbook's lines are those of its sheets, saved as CSV."""
+    if file.format == "workbook":
+        with file.open() as stream, file.on_disk(stream) as path, path.open("rb") as workbook:
+            lines = [line for _, own in workbook_tabs(workbook, file.name) for line in (*own, "\n")]
+        yield Opened(file, lines[:_HEAD_ROWS], iter(lines))
+        return
+    check_ending(file.suffix, file.name)
     with file.open_text(encoding, newline="") as text:
         head = first_lines(text)
         check_plain_text("".join(head[:10]), file.name)
@@ -51,7 +58,7 @@ def _all_lines(head: list[str], rest: Iterator[str]) -> Iterator[Iterable[str]]:
     """Raw text may be one endless line, so a line that was cut is completed only for a reader that asks."""
     yield head[:-1]
     if head:
-        yield io.StringIO(head[-1] + next(rest, ""), newline="")
+        yield [head[-1] if head[-1].endswith(("\n", "\r")) else head[-1] + next(rest, "")]
     yield rest
 
 

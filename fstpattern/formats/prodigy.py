@@ -10,9 +10,9 @@ from typing import Any, TextIO
 import numpy as np
 
 from er.annotations import Relation
+from fstpattern.errors import Losses
 from fstpattern.formats.aligning import entities_in, fitted
 from fstpattern.formats.document import Document, Span, Tokens, offset_of, with_continuations
-from fstpattern.formats.losses import Losses
 from fstpattern.formats.offsets import Mark, spans_at
 from fstpattern.formats.records import Record, present, to_json
 from fstpattern.storage.scratch import Spool
@@ -34,6 +34,23 @@ def read(record: Record, losses: Losses) -> Document | None:
     losses.add('Left out {} with the answer "reject" or "ignore"', "span", record.place, len(given) - len(marks))
     spans = spans_at(text, marks, losses)
     return Document(record.id(), text, spans, list(_relations(record, marks, losses)), _tokens(record, text, losses))
+
+
+def text_key(record: Record) -> str | None:
+    """Prodigy saves a record for each pass over a text, and they share this."""
+    return str(record.get("_input_hash")) if "_input_hash" in record else None
+
+
+def merged(first: Document, second: Document) -> Document:
+    """Two passes over one text, as one document with the spans and relations of both."""
+    spans = sorted({span[:3]: span for span in (*second.spans, *first.spans)}.values(), key=lambda span: span[:3])
+    numbers = {span[:3]: number for number, span in enumerate(spans)}
+    relations = {
+        each._replace(head=numbers[own.spans[each.head][:3]], tail=numbers[own.spans[each.tail][:3]]): None
+        for own in (first, second)
+        for each in own.relations
+    }
+    return Document(first.id, first.text, spans, list(relations), first.tokens or second.tokens)
 
 
 def write(documents: Iterable[Document], file: TextIO, losses: Losses, keep_tokens: bool) -> None:

@@ -2,25 +2,37 @@
 
 import itertools
 import os
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from fstpattern.errors import InputError, counted, some_of, warn
-from fstpattern.formats import brat, columns, corp, doccano, dygie, label_studio, prodigy, spert
+from fstpattern.errors import InputError, Losses, counted, holding_warnings, reported_losses, some_of, warn
+from fstpattern.formats import (
+    brat,
+    columns,
+    corp,
+    doccano,
+    dygie,
+    gliner,
+    huggingface,
+    label_studio,
+    prodigy,
+    pubtator,
+    spert,
+    webanno,
+)
 from fstpattern.formats.columns import Column
 from fstpattern.formats.document import Document, Relation, Span
 from fstpattern.formats.labels import LabelSpellings
-from fstpattern.formats.losses import Losses, reported_losses
 from fstpattern.formats.opening import Opened, open_lines
 from fstpattern.formats.records import Record, read_records
-from fstpattern.storage.decoding import BinaryFile
+from fstpattern.storage.decoding import NOT_TEXT, BinaryFile
+from fstpattern.storage.sheets import ParquetTable
 from fstpattern.text.column_layout import COLUMN_SUFFIXES, Layout, cells_of
 from fstpattern.text.files import find_files, is_any_text
 from fstpattern.text.json_objects import JSON_START
 from fstpattern.text.locations import StrPath
+from fstpattern.text.pubmed import PUBTATOR_START
 from fstpattern.text.text_file import TextFile
-from fstpattern.text.urls import without_secrets
 
 Labelled = StrPath | Iterable[StrPath] | Document | Iterable[Document]
 """A file, folder or glob, several of those, or documents that are in memory."""
@@ -35,6 +47,8 @@ class _JsonFormat(NamedTuple):
 _JSON_FORMATS = {
     "label-studio": _JsonFormat(label_studio.recognises, label_studio.read),
     "dygie": _JsonFormat(dygie.recognises, dygie.read),
+    "gliner": _JsonFormat(gliner.recognises, gliner.read),
+    "huggingface": _JsonFormat(huggingface.recognises, huggingface.read),
     "prodigy": _JsonFormat(prodigy.recognises, prodigy.read),
     "spert": _JsonFormat(spert.recognises, spert.read),
     "doccano": _JsonFormat(doccano.recognises, doccano.read),
@@ -45,8 +59,8 @@ _RECORDS_AHEAD = 1000
 class Reading(Iterator[Document]):
     """Documents as they are read. It knows where from, so that a writer can refuse to write there."""
 
-    def __init__(self, documents: Iterator[Document], locations: Sequence[str]) -> None:
-        self._documents, self.locations = documents, locations
+    def __init__(self, documents: Iterator[Document], files: Sequence[TextFile]) -> None:
+        self._documents, self.files = documents, files
 
     def __next__(self) -> Document:
         return next(self._documents)
@@ -69,7 +83,8 @@ def read_labelled(source: Labelled, encoding: str = "utf-8", *, column: Column =
     if not ahead or isinstance(ahead[0], Document):
         return Reading(map(_checked, itertools.chain(ahead, items)), [])
     locations = [_location(item) for item in itertools.chain(ahead, items)]
-    return Reading(_read_files(_labelled_files(locations), encoding, column, locations), locations)
+    files = labelled_files(locations)
+    return Reading(read_files(files, encoding, column, some_of(locations)), files)
 
 
 def items_of(source: Any) -> Iterator[Any]:
@@ -80,7 +95,7 @@ def items_of(source: Any) -> Iterator[Any]:
 
 
 def format_of(path: StrPath, encoding: str = "utf-8") -> str | None:
-    """ "columns", "corp", "brat", "spert", "dygie", "prodigy", "doccano", "label-studio", or None for raw text.
+    """Such as "columns", "brat" or "prodigy", or None for raw text.
 
     A folder or a glob has the format of its first labelled file. A pipe cannot be looked at, and gives None.
     """
@@ -89,8 +104,8 @@ def format_of(path: StrPath, encoding: str = "utf-8") -> str | None:
 
 def is_brat(path: StrPath) -> bool:
     """Whether any file at `path` is brat's. Names tell that, so this is quicker than `format_of`."""
-    with warnings.catch_warnings(action="ignore"):  # Reading the files will give the same warnings.
-        return any(file.suffix == ".ann" for file in _labelled_files([os.fspath(path)]))
+    with holding_warnings():  # Reading the files will give the same warnings.
+        return any(file.suffix == ".ann" for file in labelled_files([os.fspath(path)]))
 
 
 def layout_of(source: Labelled, encoding: str = "utf-8") -> Layout | None:
@@ -104,15 +119,15 @@ def layout_of(source: Labelled, encoding: str = "utf-8") -> Layout | None:
 
 def _first_labelled(path: StrPath, encoding: str) -> tuple[str | None, list[str]]:
     """The format and the first lines of the first file at `path` that is labelled."""
-    with warnings.catch_warnings(action="ignore"):  # Reading the files will give the same warnings.
-        files = _labelled_files([os.fspath(path)])
+    with holding_warnings():  # Reading the files will give the same warnings.
+        files = labelled_files([os.fspath(path)])
     return next((found for file in files if (found := look_at(file, encoding))[0]), (None, []))
 
 
 def look_at(file: TextFile, encoding: str) -> tuple[str | None, list[str]]:
     """`format_of` one file, and its first lines if it has a format."""
-    if file.filesystem is None or not file.filesystem.isfile(file.path):
-        return None, []  # What is read from a pipe here would be missing later.
+    if file.is_stream or file.suffix in NOT_TEXT:  # What is read from a pipe here would be missing later.
+        return None, []
     try:
         with open_lines(file, encoding) as opened:
             if (format := _format_of_lines(opened)) == "json":
@@ -145,7 +160,7 @@ def _checked(document: object) -> Document:
     return document
 
 
-def _labelled_files(locations: Sequence[str]) -> list[TextFile]:
+def labelled_files(locations: Sequence[str]) -> list[TextFile]:
     """A brat text stands for its annotations."""
     found = find_files(locations, is_any_text)
     files = (brat.annotations_of(file) or file for file in found if not brat.is_setting(file) or len(found) == 1)
@@ -154,16 +169,14 @@ def _labelled_files(locations: Sequence[str]) -> list[TextFile]:
     return [file for is_brat, run in runs for file in (sorted(run, key=brat.order_of) if is_brat else run)]
 
 
-def _read_files(
-    files: Sequence[TextFile], encoding: str, column: Column, locations: Sequence[str]
-) -> Iterator[Document]:
-    skipped, shown = [], some_of(map(without_secrets, locations))
+def read_files(files: Sequence[TextFile], encoding: str, column: Column = None, shown: str = "") -> Iterator[Document]:
+    """`shown` is what a message calls them all."""
+    skipped, shown = [], shown or some_of(file.name for file in files)
     spellings = LabelSpellings()
     with reported_losses() as losses:
         for file in files:
             try:
-                with open_lines(file, encoding) as opened:
-                    yield from map(spellings.composed, _read_file(opened, losses, encoding, column))
+                yield from map(spellings.composed, _read_file(file, losses, encoding, column))
             except (_NotLabelled, BinaryFile):
                 if file.is_named or len(files) == 1:
                     raise
@@ -175,14 +188,28 @@ def _read_files(
     spellings.warn_of_slips(shown)
 
 
-def _read_file(opened: Opened, losses: Losses, encoding: str, column: Column) -> Iterable[Document]:
+def _read_file(file: TextFile, losses: Losses, encoding: str, column: Column) -> Iterator[Document]:
+    if file.format == "parquet":
+        with file.open() as stream, file.on_disk(stream) as path, path.open("rb") as table:
+            records = huggingface.parquet_records(ParquetTable(table, file.name), file.name)
+            yield from _read_records(records, file.name, losses)
+    else:
+        with open_lines(file, encoding) as opened:
+            yield from _read_lines(opened, losses, encoding, column)
+
+
+def _read_lines(opened: Opened, losses: Losses, encoding: str, column: Column) -> Iterable[Document]:
     match _format_of_lines(opened):
         case "brat":
             return [brat.read(opened, losses, encoding)]
         case "corp":
             return corp.read(opened)
         case "json":
-            return _read_json(opened, losses)
+            return _read_records(read_records(opened), opened.name, losses)
+        case "pubtator":
+            return pubtator.read(opened, losses)
+        case "webanno":
+            return [webanno.read(opened, losses)]
         case "columns":
             return columns.read(opened, losses, column)
     if not any(map(str.strip, opened.head)):
@@ -201,26 +228,39 @@ def _format_of_lines(opened: Opened) -> str | None:
         return None
     if suffix in (".json", ".jsonl", ".ndjson") or JSON_START.match("".join(line[:200] for line in opened.head[:20])):
         return "json"
+    if PUBTATOR_START.match(first):
+        return "pubtator"
+    if webanno.START.match(first):
+        return "webanno"
     if suffix == ".corp" or corp.is_row(cells_of(first)):
         return "corp"
     return "columns" if suffix in COLUMN_SUFFIXES or Layout.of(opened.head).is_evident else None
 
 
-def _read_json(opened: Opened, losses: Losses) -> Iterator[Document]:
-    """A record with no labels is read in the format of those around it."""
-    records = read_records(opened)
+def _read_records(records: Iterator[Record], name: str, losses: Losses) -> Iterator[Document]:
+    """A record with no labels is read in the format of those around it.
+
+    From the first that may have a twin further on, documents wait for the end of the file.
+    """
     ahead = []
     for record in itertools.islice(records, _RECORDS_AHEAD):
         ahead.append(record)
         if format := _first_format([record]):
             break
     else:
-        raise _NotLabelled(f"{opened.name}: {_what_else(ahead[0]) if ahead else 'the list is empty.'}")
+        raise _NotLabelled(f"{name}: {_what_else(ahead[0]) if ahead else 'the list is empty.'}")
+    waiting: dict[object, Document] = {}
     for record in itertools.chain(ahead, records):
         if document := _JSON_FORMATS[_first_format([record]) or format].read(record, losses):
             if not all(span.text for span in document.spans):
                 raise record.error("an entity covers only an empty token. Remove it, or fill the token in.")
-            yield document
+            if (key := prodigy.text_key(record)) is None and not waiting:
+                yield document
+            elif twin := waiting.get(place := (key or record.place, document.text)):
+                waiting[place] = prodigy.merged(twin, document)
+            else:
+                waiting[place] = document
+    yield from waiting.values()
 
 
 def _first_format(records: Iterable[Record]) -> str | None:
@@ -232,4 +272,4 @@ def _what_else(record: Record) -> str:
         return "this lists SpERT's types, and has no sentences. Give the data file that goes with it."
     if "pattern" in record and "label" in record:
         return "these are match patterns, and not labelled texts. Give an export of annotations."
-    return f'no record has labels under "spans", "entities" or "label". The first has: {some_of(record.fields)}.'
+    return f'no record has labels, as under "spans", "label" or "ner_tags". The first has: {some_of(record.fields)}.'

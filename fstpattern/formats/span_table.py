@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
+from fstpattern.errors import Losses
 from fstpattern.formats.document import Document, offset_of
-from fstpattern.formats.losses import Losses
 from fstpattern.storage.tables import write_table
 
 _COLUMNS = ("document", "start", "end", "label", "text", "confidence")

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 from er.annotations import Entity, Relation, Sentence
+from fstpattern.errors import Losses
 from fstpattern.formats.aligning import sentences_of, with_tokens
 from fstpattern.formats.document import UNNAMED_CLASS, Document
-from fstpattern.formats.losses import Losses
 from fstpattern.formats.records import Record, present, to_json
 
 

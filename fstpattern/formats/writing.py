@@ -1,19 +1,20 @@
 """Labelled documents to a file or a folder, whole or not at all. Its name settles the format."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from fstpattern.errors import InputError
-from fstpattern.formats import brat, columns, prodigy, span_table, spert
+from fstpattern.errors import InputError, holding_warnings, reported_losses
+from fstpattern.formats import brat, columns, huggingface, prodigy, span_table, spert
 from fstpattern.formats.document import Document, offset_of
-from fstpattern.formats.losses import reported_losses
 from fstpattern.formats.opening import STANDARD_OUTPUT, open_output
-from fstpattern.formats.reading import read_labelled
+from fstpattern.formats.reading import labelled_files, read_labelled
 from fstpattern.formats.schemes import DEFAULT_SCHEME, scheme_called
+from fstpattern.storage.guard import guarding_inputs
+from fstpattern.storage.manifest import INDEX
 from fstpattern.text.column_layout import COLUMN_SUFFIXES
-from fstpattern.text.files import check_not_among, is_any_text
+from fstpattern.text.files import note_files
 from fstpattern.text.locations import StrPath
 
 _FORMATS = {
@@ -24,6 +25,7 @@ _FORMATS = {
     ".ann": "brat pair",
     "": "brat folder",
 }
+WRITE_TAGS = ("columns", "huggingface")
 TAKE_SECTIONS = ("columns", "prodigy", "table")
 """The formats whose writers take a `Continuation`, unless it is to be JSON with tokens."""
 _SCHEMES_BY_SUFFIX = {".iob1": "IOB1", ".bioes": "BIOES", ".bilou": "BILOU"}
@@ -37,6 +39,7 @@ class Written(NamedTuple):
     relations: int
 
 
+@guarding_inputs()
 def write_labelled(
     documents: Iterable[Document],
     path: StrPath,
@@ -45,19 +48,23 @@ def write_labelled(
     keep_tokens: bool = True,
     inputs: Iterable[StrPath] = (),
 ) -> Written:
-    """Write columns (`.conll`, `.tsv`), SpERT (`.json`), Prodigy-style `.jsonl`, brat (a folder), or a `.csv` of spans.
+    """Write the format that the name gives, as `output_format` reads it. "-" is JSON Lines on standard output.
 
-    "-" is JSON Lines on standard output. `scheme` is for columns, and IOB2 by default. Without `keep_tokens`,
-    JSON Lines leaves the tokens out, and is many times smaller. `path` cannot be one of `inputs`, nor a file
-    that `read_labelled` is reading for `documents`.
+    `scheme` is for tags, and IOB2 by default. Without `keep_tokens`, Prodigy-style JSON Lines leaves the tokens out,
+    and is many times smaller. `path` cannot be one of `inputs`, nor a file that is being read for `documents`.
     """
     format = output_format(path)
-    if scheme and format != "columns":
-        raise InputError(f"{path}: only columns have a tag scheme. Drop --scheme, or end the name in .conll.")
+    if scheme and format not in WRITE_TAGS:
+        raise InputError(
+            f"{path}: only columns have a tag scheme, and .hf.jsonl. Drop --scheme, or end the name in .conll."
+        )
     scheme = scheme or _SCHEMES_BY_SUFFIX.get(Path(path).suffix.lower(), DEFAULT_SCHEME)
     scheme_called(scheme)
     documents = read_labelled(documents)
-    _check_not_read(Path(path), [*documents.locations, *(os.fspath(each) for each in inputs)])
+    with holding_warnings():  # Reading them gives the same warnings.
+        note_files(
+            [*documents.files, *labelled_files([os.fspath(each) for each in inputs if not INDEX.is_at(Path(each))])]
+        )
     counts = [0, 0, 0]
 
     def counting() -> Iterator[Document]:
@@ -75,6 +82,8 @@ def write_labelled(
         with reported_losses() as losses, open_output(path) as file:
             if format == "columns":
                 columns.write(counting(), file, losses, scheme)
+            elif format == "huggingface":
+                huggingface.write(counting(), file, losses, scheme)
             elif format == "spert":
                 spert.write(counting(), file)
             elif format == "table":
@@ -91,24 +100,19 @@ def output_format(path: StrPath, default: str | None = None) -> str:
     """
     if os.fspath(path) == STANDARD_OUTPUT:
         return "prodigy"
+    if os.fspath(path).lower().endswith(".hf.jsonl"):
+        return "huggingface"
     suffix = "" if os.fspath(path).endswith("/") else Path(path).suffix.lower()
     if default and not (suffix and suffix in _FORMATS) and not _names_a_folder(path):
         return default
     if suffix not in _FORMATS and not Path(path).is_dir():
         raise InputError(
             f"{path}: the name tells no format. End it in .conll or .tsv for columns, .json for SpERT, "
-            ".jsonl for spans of text, .csv for a table of spans, or / for a brat folder."
+            ".jsonl for spans of text, .hf.jsonl for lists of tokens and tags, "
+            ".csv for a table of spans, or / for a brat folder."
         )
     return _FORMATS.get(suffix, "brat folder")
 
 
 def _names_a_folder(path: StrPath) -> bool:
     return os.fspath(path).endswith("/") or Path(path).is_dir()
-
-
-def _check_not_read(output: Path, locations: Sequence[str]) -> None:
-    """Of a brat pair, either file may have been named for both."""
-    check_not_among(output, locations, is_any_text)
-    other = {".ann": ".txt", ".txt": ".ann"}.get(output.suffix)
-    if other and output.exists():
-        check_not_among(output.with_suffix(other), locations, is_any_text)

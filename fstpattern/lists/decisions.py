@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from fstpattern.errors import InputError
+from fstpattern.errors import InputError, holding_warnings
 from fstpattern.storage.atomic import new_file
-from fstpattern.storage.decoding import read_text
-from fstpattern.storage.tables import header_in, read_own_text, save_table, without_comments
+from fstpattern.storage.delimited import is_comment
+from fstpattern.storage.sheets import Sheet
+from fstpattern.storage.tables import find_header, no_header, read_names_table, write_table
 from fstpattern.text.name_lists import class_key
 from fstpattern.text.words import fold
 
@@ -62,58 +63,76 @@ class Decisions:
         usual = {label: exact.get(fold(label)) or loose.get(class_key(fold(label)), label) for label in typed}
         return Decisions(row._replace(label=usual[row.label]) for row in self)
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, remarks: Iterable[str] = ()) -> None:
         rows = [row for row in self if row.verdict or row.cells]
         others = list(dict.fromkeys(column for row in rows for column in row.cells))
-        with new_file(path) as draft:
+        with (
+            new_file(path, is_ours=True) as draft,
+            draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
+        ):
+            file.writelines(remarks)
             cells = ((*row[:3], *(row.cells.get(column, "") for column in others)) for row in rows)
-            save_table(draft, [*_COLUMNS, *others], cells)
+            write_table(file, [*_COLUMNS, *others], cells)
 
 
-def read_decisions(file: Path, encoding: str = "utf-8") -> Decisions | None:
-    """None if the file is some other list or table. UTF-8 comes first: `encoding` may be meant for the text alone."""
-    try:
-        text = read_text(file)
-    except InputError:
-        text = read_text(file, encoding)
-    if header_in(text, ["name", "decision"]):
-        return parse_decisions(text, file)
-    _check_no_verdicts(without_comments(text), file)
-    return None
+def is_decisions(sheet: Sheet) -> bool:
+    """Under another heading, decisions would go unseen, and the rejected names would pass for seeds."""
+    if find_header(sheet.lines, _COLUMNS[1:]):
+        return True
+    header = find_header(sheet.lines, _COLUMNS[:2])
+    if header and len(header.headings) > len(_COLUMNS[:2]):
+        with holding_warnings():  # Reading it as seeds will give them.
+            rows = [cells for _, cells in read_names_table(sheet.lines, sheet.name, _COLUMNS[:2], header)]
+        for column in {column: None for cells in rows for column in cells if column not in _COLUMNS}:
+            verdicts = {_VERDICTS.get(cells.get(column, "").casefold()) for cells in rows}
+            if REJECT in verdicts and None not in verdicts:
+                raise InputError(f'{sheet.name}: the column "{column}" holds decisions. Call it "decision".')
+    return False
 
 
-def parse_decisions(text: str, file: Path) -> Decisions:
-    others = _other_columns(text)
-    rows, lines = [], {}
-    for line, cells in read_own_text(text, str(file), _COLUMNS, others):
-        label, name, word = map(fold, cells[:3])
-        verdict = _VERDICTS.get(word.casefold())
-        is_header = (label.casefold(), name.casefold(), word.casefold()) == _COLUMNS  # Of a table with other notes.
-        if is_header or not name or (label.startswith("#") and not verdict):
-            continue
-        if verdict is None:
-            raise InputError(f'{file}, line {line}: "{word}" is no decision. Write seed, accept or reject.')
-        if not label:
-            raise InputError(f'{file}, line {line}: "{name}" has no class. Fill in every row.')
-        row = Decision(label, name, verdict, {key: cell for key, cell in zip(others, cells[3:], strict=True) if cell})
+def read_decisions(sheet: Sheet) -> Decisions:
+    rows, places, lines = [], [], {}
+    if not (header := find_header(sheet.lines, _COLUMNS)):
+        raise no_header(sheet.lines, sheet.name, _COLUMNS)
+    for line, typed in enumerate(sheet.lines[: header.line - 1], 1):
+        if not is_comment(typed) and typed.casefold().split()[-1:] in ([ACCEPT], [REJECT]):
+            raise InputError(f"{sheet.name}, line {line}: a decision above the header. Move the header to the top.")
+    for line, cells in read_names_table(sheet.lines, sheet.name, _COLUMNS[:2], header):
+        label, name, word = (fold(cells.pop(column, "")) for column in _COLUMNS)
+        places.append((place := f"{sheet.name}, line {line}", label, name))
+        if (verdict := _VERDICTS.get(word.casefold())) is None:
+            raise InputError(f'{place}: "{word}" is no decision. Write seed, accept or reject.')
+        if verdict and not name:
+            raise InputError(f'{place}: "{word}" has no name. Fill in every row.')
+        row = Decision(label, name, verdict, {column: cell for column, cell in cells.items() if cell})
         if verdict:
             lines[row.key, verdict == REJECT] = line
             if opposite := lines.get((row.key, verdict != REJECT)):
-                raise InputError(f'{file}, lines {opposite} and {line}: "{name}" is both in and out. Delete one.')
-        rows.append(row)
+                both = f"{sheet.name}, lines {opposite} and {line}"
+                raise InputError(f'{both}: "{name}" is both in and out. Delete one.')
+        rows += [row] * bool(name)
+    check_classes(places)
     return Decisions(rows) | (row for row in rows if row.verdict)  # Within a table, an empty cell takes nothing back.
 
 
-def _other_columns(text: str) -> list[str]:
-    header = header_in(text, ["class", "name"])
-    return [column for column in header if column and column not in _COLUMNS and header.count(column) == 1]
+def remarks_in(sheet: Sheet) -> list[str]:
+    """A table's title and comments, each as a comment, so that to write the table again loses none."""
+    if not (header := find_header(sheet.lines, _COLUMNS)):
+        return []
+    rows = (row for row in header.dialect.rows(sheet.lines, sheet.name) if row.filled)
+    remarks = (row for row in rows if row.line < header.line or is_comment(row.cells[0]))
+    texts = (row.source[0] if is_comment(row.source[0]) else " ".join(row.cells) for row in remarks)
+    return [f"# {' '.join(text.lstrip('# ').split())}\n" for text in texts if not text.startswith(("sep=", "```"))]
 
 
-def _check_no_verdicts(text: str, file: Path) -> None:
-    """Under another heading, decisions would go unseen, and the rejected names would pass for seeds."""
-    if others := _other_columns(text):
-        rows = [cells[2:] for _, cells in read_own_text(text, str(file), _COLUMNS[:2], others)]
-        for column, cells in zip(others, zip(*rows, strict=True), strict=False):
-            verdicts = {_VERDICTS.get(cell.casefold()) for cell in cells}
-            if REJECT in verdicts and None not in verdicts:
-                raise InputError(f'{file}: the column "{column}" holds decisions. Call it "decision".')
+def check_classes(rows: Iterable[tuple[str, str, str]]) -> None:
+    """Of each row's place, class and name. A class that has no name on any row may be a name in the wrong cell."""
+    rows = list(rows)
+    labels = {class_key(label) for _, label, name in rows if name}
+    for place, label, name in rows:
+        if name and not label:
+            raise InputError(f'{place}: "{name}" has no class. Fill in every row.')
+        if label.startswith("#") and (not name or class_key(label.lstrip("#")) in labels):
+            raise InputError(f'{place}: "{label}" may be a class or a comment. A comment has a space after its "#".')
+        if label and class_key(label) not in labels:
+            raise InputError(f'{place}: "{label:.50}" stands where a class does, with no name. Fill in every row.')

@@ -1,5 +1,6 @@
 """Tell the user about seeds that are not in the text, with their closest spellings."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from rapidfuzz import process
@@ -14,6 +15,7 @@ from fstpattern.text.words import Phrase, spell
 _MOST_SHOWN = 5
 _MOST_LOOKED_UP = 100
 _LEAST_SIMILARITY = 0.65
+_WORD_BREAK = re.compile(r"[-_+]|%20|(?<=[a-z])(?=[A-Z])")
 
 
 def report_missing(corpus: Corpus, classes: Mapping[str, Sequence[FoundSeed]]) -> dict[str, str]:
@@ -47,6 +49,11 @@ def _message(label: str, missing: Sequence[str], total: int, closest: Mapping[st
     return " ".join([summary, *hints[:_MOST_SHOWN], *advice])
 
 
+def _respellings(name: str) -> list[str]:
+    """ "New Zealand", for new_zealand, new-zealand and NewZealand, and "Ada Marsh" for "Marsh, Ada"."""
+    return [_WORD_BREAK.sub(" ", name), name.replace(" ", "-"), " ".join(reversed(name.split(", ")))]
+
+
 def _closest_spellings(corpus: Corpus, names: Sequence[str]) -> dict[str, str]:
     """Try each name with one word changed to a near one, and keep the changes that the text really has."""
     words = corpus.vocabulary.words
@@ -58,6 +65,7 @@ def _closest_spellings(corpus: Corpus, names: Sequence[str]) -> dict[str, str]:
             for place, word in enumerate(phrase)
             for near in nearest(word, by_frequency)
         ]
+        guesses[name][:0] = map(caseless, split_phrases(_respellings(name)))
     spellings = find_spellings(corpus, (guess for phrases in guesses.values() for guess in phrases))
     closest = {}
     for name, phrases in guesses.items():

@@ -3,19 +3,26 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from fstpattern.errors import InputError, some_of, warn
-from fstpattern.lists.decisions import ACCEPT, REJECT, SEED, Decision, Decisions, read_decisions
-from fstpattern.text.files import is_hidden
-from fstpattern.text.name_files import NameRow, read_names
-from fstpattern.text.name_lists import LIST_SUFFIXES, class_key, class_of
+from fstpattern.lists.decisions import (
+    ACCEPT,
+    REJECT,
+    SEED,
+    Decision,
+    Decisions,
+    check_classes,
+    is_decisions,
+    read_decisions,
+)
+from fstpattern.storage.sheets import Sheet, is_frame
+from fstpattern.text.name_files import NameRow, name_sheets, read_names
+from fstpattern.text.name_lists import class_key
 from fstpattern.text.words import fold
 
 SeedSource = str | os.PathLike[str] | Mapping[str, Iterable[str]]
-"""A folder of `<class>.txt` files, one such file, a table, or a dict from each class to its names."""
-
+"""A folder of `<class>.txt` files, one such file, a table, a DataFrame, or a dict from each class to its names."""
 
 _ID = "id "
 
@@ -46,14 +53,14 @@ def read_seeds(source: SeedSource | Seeds, encoding: str = "utf-8") -> Seeds:
 
 
 def _read(source: SeedSource, encoding: str) -> Seeds:
-    rows, decisions = (given_rows(source), Decisions()) if isinstance(source, Mapping) else _in_files(source, encoding)
+    rows, decisions = (given_rows(source), Decisions()) if isinstance(source, Mapping) else _in_sheets(source, encoding)
     classes: dict[str, dict[str, Seed]] = {}
     for label, name, entity in rows:
         seeds = classes.setdefault(label, {})
         if (name := fold(name)) and decisions.verdict(label, name) != REJECT:
             seeds.setdefault(name, Seed.of(name, entity))
     if not any(classes.values()):
-        raise InputError(f"{'The seeds' if isinstance(source, Mapping) else source}: no names are given.")
+        raise InputError(f"{source if isinstance(source, str | os.PathLike) else 'The seeds'}: no names are given.")
     for label in classes:
         if not classes[label]:
             warn(f'"{label}" has no seeds, so it is left out.')
@@ -74,16 +81,16 @@ def given_rows(classes: Mapping[str, Iterable[str]], noun: str = "seeds") -> Ite
             yield label, name, ""
 
 
-def _in_files(source: object, encoding: str) -> tuple[Iterable[tuple[str, str, str]], Decisions]:
-    if not isinstance(source, str | os.PathLike):
+def _in_sheets(source: object, encoding: str) -> tuple[Iterable[tuple[str, str, str]], Decisions]:
+    if not isinstance(source, str | os.PathLike) and not is_frame(source):
         raise InputError('Seeds need a class: give a path, or a dict such as {"country": ["France", "Peru"]}.')
     rows: list[tuple[str, str, str]] = []
-    tables: dict[Path, Decisions] = {}
-    for file in seed_files(Path(source).expanduser()):
-        if (table := read_decisions(file, encoding)) is not None:
-            tables[file] = table
+    tables: dict[str, Decisions] = {}
+    for sheet in name_sheets(source, "seeds", encoding):
+        if is_decisions(sheet):
+            tables[sheet.name] = read_decisions(sheet)
         else:
-            rows += _rows_of(file, encoding)
+            rows += _rows_of(sheet)
     usual = _usual_labels(row.label for table in tables.values() for row in table)
     decisions = _in_agreement(tables, [*usual.values(), *dict.fromkeys(label for label, _, _ in rows)])
     # A name that is accepted, and also listed as a seed, is a seed.
@@ -93,10 +100,10 @@ def _in_files(source: object, encoding: str) -> tuple[Iterable[tuple[str, str, s
     return rows, decisions
 
 
-def _in_agreement(tables: Mapping[Path, Decisions], labels: Sequence[str]) -> Decisions:
+def _in_agreement(tables: Mapping[str, Decisions], labels: Sequence[str]) -> Decisions:
     """Nothing tells which of a folder's tables is the newest, so none may overrule another."""
     rows: list[Decision] = []
-    sources: dict[tuple[tuple[str, str], bool], Path] = {}
+    sources: dict[tuple[tuple[str, str], bool], str] = {}
     for file, table in tables.items():
         for row in table.for_classes(labels):
             rows.append(row)
@@ -107,31 +114,20 @@ def _in_agreement(tables: Mapping[Path, Decisions], labels: Sequence[str]) -> De
     return Decisions(rows) | (row for row in rows if row.verdict)
 
 
-def seed_files(path: Path) -> list[Path]:
-    """The file itself, or the lists and tables in a folder."""
-    if not path.is_dir():
-        return [path]
-    visible = sorted(file for file in path.iterdir() if not (is_hidden(file.name) or file.is_dir()))
-    if not (files := [file for file in visible if file.suffix.lower() in LIST_SUFFIXES]):
-        raise InputError(f"{path}: holds no lists of names. Add a <class>.txt, with one name on each line.")
-    return files
-
-
-def _rows_of(file: Path, encoding: str) -> Iterator[tuple[str, str, str]]:
+def _rows_of(sheet: Sheet) -> Iterator[tuple[str, str, str]]:
     """A file with no place for classes is named after its one class."""
-    rows, others = read_names(file, encoding)
+    rows = read_names(sheet, may_hold_class=False)
     if all(row.label is None for row in rows):
-        if others and "score" not in others:  # A run's own list has scores.
+        others = rows[0].others if rows else {}
+        if not sheet.stem or (others and "score" not in others):  # A run's own list has scores.
             raise InputError(
-                f'{file}: a column is called "name", but none "class". If one of {some_of(others)} holds the classes, '
-                'call it "class". If each column is a class, rename "name".'
+                f'{sheet.name}: a column is called "name", but none "class". If one of {some_of(others) or "them"} '
+                'holds the classes, call it "class". If each column is a class, rename "name".'
             )
-        return ((class_of(file), row.name, row.id) for row in (NameRow("", None, ""), *rows))
-    for row in rows:
-        if not row.label:
-            raise InputError(f'{row.place}: "{row.name}" has no class. Fill in every row.')
-    usual = _usual_labels(str(row.label) for row in rows)
-    return ((usual[class_key(str(row.label))], row.name, row.id) for row in rows)
+        return ((fold(sheet.stem), row.name, row.id) for row in (NameRow("", None, ""), *rows))
+    check_classes((row.place, row.label or "", row.name) for row in rows)
+    usual = _usual_labels(row.label for row in rows if row.label)
+    return ((usual[class_key(row.label)], row.name, row.id) for row in rows if row.label)
 
 
 def _usual_labels(labels: Iterable[str]) -> dict[str, str]:

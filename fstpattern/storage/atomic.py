@@ -9,23 +9,32 @@ import os
 import shutil
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from fstpattern.errors import InputError, some_of, warn
+from fstpattern.storage.decoding import is_url
+from fstpattern.storage.filenames import is_hidden
+from fstpattern.storage.guard import guarding_inputs, note_outputs
 from fstpattern.storage.locks import locked
-from fstpattern.storage.manifest import RELATION_MODEL, TAGGER, Format, Manifest
+from fstpattern.storage.manifest import GRAPH, INDEX, RELATION_MODEL, RUN, TAGGER, Format, Manifest
 from fstpattern.storage.space import needing_space
+
+_STORED = (RUN, INDEX, TAGGER, RELATION_MODEL, GRAPH)
 
 
 @contextmanager
-def new_file(path: Path) -> Iterator[Path]:
-    """Yield a path to write to. It takes the place of `path` only if the block ends well."""
-    if path.is_dir():
-        raise InputError(f"{path}: this is a folder. Name a file to write.")
-    _check_not_of_model(target := path.resolve())
-    draft = beside(target, "new")
-    with needing_space(path), _turn_at(target):
+def new_file(path: Path, is_ours: bool = False) -> Iterator[Path]:
+    """Yield a path to write to. It takes the place of `path` only if the block ends well.
+
+    Unless it `is_ours`, the user named it, and it can be neither an input nor a file of a stored folder.
+    """
+    _check_kind(path, "file")
+    draft = beside(target := path.resolve(), "new")
+    with guarding_inputs(), needing_space(path), _named(path, draft), _turn_at(target):
+        if not is_ours:
+            _check_not_stored(path)
+            note_outputs([path])
         _remove(draft)
         try:
             draft.touch()
@@ -37,21 +46,51 @@ def new_file(path: Path) -> Iterator[Path]:
 
 
 def check_replaceable(folder: Path, format: Format, alongside: Sequence[Format] = ()) -> Manifest | None:
-    """Refuse a folder that holds someone else's files. Return the manifest of an earlier output."""
+    """Refuse a folder that holds someone else's files, or an input. Return the manifest of an earlier output."""
+    _check_kind(folder, "folder")
     if Path.cwd().is_relative_to(folder.resolve()):
         raise InputError(f"{folder}: cannot replace the folder that you are in. Name another, or leave it.")
     if beside(folder.resolve(), "old").exists():
         with _turn_at(folder.resolve()):
             _recover(folder, format)
-    return _earlier_output(folder, format, alongside)
+    if earlier := _earlier_output(folder, format, alongside):
+        note_outputs(folder / name for name in earlier.checksums)
+    return earlier
+
+
+def _check_kind(path: Path, wanted: str) -> None:
+    """A rename would put a plain file in the place of a device or a pipe, or cut the shell off from its file."""
+    if is_url(path):
+        raise InputError(f"{path}: cannot write to a URL. Name a {wanted} on this machine.")
+    if not path.exists():
+        return
+    kind = "folder" if path.is_dir() else "file" if path.is_file() else "device, a pipe or a socket"
+    if kind != wanted:
+        raise InputError(f"{path}: this is a {kind}. Name a {wanted} to write.")
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                raise InputError(f"{path}: the command's own output goes there too. Name another file.")
+
+
+@contextmanager
+def _named(path: Path, draft: Path) -> Iterator[None]:
+    """An error about a draft or its lock names the output, as the user wrote it."""
+    try:
+        yield
+    except OSError as error:
+        failed = Path(os.fsdecode(error.filename)) if isinstance(error.filename, str | os.PathLike) else None
+        if failed and (failed.name.startswith(draft.name[:-13]) or draft in failed.parents or failed in draft.parents):
+            error.filename, error.filename2 = str(path), None
+        raise
 
 
 def _earlier_output(folder: Path, format: Format, alongside: Sequence[Format]) -> Manifest | None:
     if format.is_at(folder):
         return Manifest.read(folder, format)
-    if folder.is_file():
-        raise InputError(f"{folder}: this is a file. Name a folder for the {format.noun}.")
-    if folder.is_dir() and any(folder.iterdir()) and not any(other.is_at(folder) for other in alongside):
+    held = folder.iterdir() if folder.is_dir() else ()
+    is_empty = all(is_hidden(path.name) and not path.is_dir() for path in held)
+    if not is_empty and not any(other.is_at(folder) for other in alongside):
         raise InputError(f"{folder}: not empty, and not an earlier {format.noun}. Name a new folder.")
     return None
 
@@ -65,10 +104,19 @@ def new_folder(
     Files that the user added stay where they were. Files that the user edited move to `edited-N/`.
     `taken_in` has the checksums of the user's files whose content goes into the new folder, and need not be kept.
     """
-    check_replaceable(folder, format, alongside)
+    with guarding_inputs():
+        check_replaceable(folder, format, alongside)
+        with _replacing(folder, format, alongside, taken_in) as draft:
+            yield draft
+
+
+@contextmanager
+def _replacing(
+    folder: Path, format: Format, alongside: Sequence[Format], taken_in: Mapping[str, str]
+) -> Iterator[Path]:
     target = folder.resolve()
     draft, old = beside(target, "new"), beside(target, "old")
-    with needing_space(folder), _turn_at(target):
+    with needing_space(folder), _named(folder, draft), _turn_at(target):
         _recover(folder, format)
         earlier = _earlier_output(folder, format, alongside)  # Another writer may have had its turn.
         try:
@@ -173,9 +221,13 @@ def _partners(name: str, format: Format) -> list[str]:
     return [str(path.with_suffix(suffix)) for suffix in format.paired] if path.suffix in format.paired else []
 
 
-def _check_not_of_model(path: Path) -> None:
-    for format in (TAGGER, RELATION_MODEL):
-        if not (path.exists() and format.is_at(path.parent)):
-            continue
-        if path.name in (format.filename, *Manifest.read(path.parent, format).checksums):
-            raise InputError(f"{path}: this is part of a {format.noun}. Write to another place.")
+def _check_not_stored(path: Path) -> None:
+    """A run's decisions are its user's, and so have no checksum."""
+    target = path.resolve()
+    for folder, format in itertools.product(target.parents[:3] if path.exists() else (), _STORED):
+        if format.is_at(folder):
+            own = (format.filename, "decisions.tsv", *Manifest.read(folder, format).checksums)
+            if target.relative_to(folder).as_posix() in own:
+                raise InputError(
+                    f"{path}: this is part of a{'n' * (format is INDEX)} {format.noun}. Write to another place."
+                )

@@ -36,7 +36,7 @@ class Format:
 _COUNTS = ("documents", int), ("sentences", int), ("tokens", int)
 
 RUN = Format("run", "run.json", version=2)
-INDEX = Format("index", "index.json", version=1)
+INDEX = Format("index", "index.json", version=2)
 SHARD = Format("shard", "shard.json", version=1, details=_COUNTS)
 TAGGER = Format("tagger", "tagger-model.json", version=1)
 CURVE = Format("learning curve", "curve.json", version=1)
@@ -51,6 +51,8 @@ class Manifest:
     format: Format
     checksums: Mapping[str, str]
     details: Mapping[str, Any]
+    version: int | None = None
+    """That which it was stored in, if it was read."""
 
     @classmethod
     def read(cls, folder: Path, format: Format) -> "Manifest":
@@ -66,9 +68,8 @@ class Manifest:
             require(fields.pop("checksum") == _checksum_of_fields(fields))
             checksums, details = typed(dict[str, str], fields["files"]), typed(dict[str, Any], fields["details"])
             require(*map(_stays_inside, checksums))
-            return cls(
-                folder, format, checksums, details | {key: typed(of, details[key]) for key, of in format.details}
-            )
+            details |= {key: typed(of, details[key]) for key, of in format.details}
+            return cls(folder, format, checksums, details, fields["version"])
 
     @classmethod
     def seal(cls, folder: Path, format: Format, details: Mapping[str, Any] = {}) -> "Manifest":

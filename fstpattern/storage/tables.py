@@ -1,90 +1,136 @@
-"""Tables with a header row, as spreadsheets save and open them."""
+"""The one reader of tables, and their writer. docs/text.md states the rules.
+
+No row that could be data is dropped: a table that can be read in two ways is refused.
+"""
 
 import csv
-import io
-import itertools
-import os
 import re
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import NamedTuple, TextIO
 
-from fstpattern.errors import InputError, some_of
-from fstpattern.storage.decoding import BYTE_ORDER_MARK, check_plain_text, read_text
+from fstpattern.errors import InputError, some_of, warn
+from fstpattern.storage.decoding import BYTE_ORDER_MARK, check_plain_text
+from fstpattern.storage.delimited import DELIMITERS, Dialect, Row, is_comment, usual_dialect
 
-DELIMITERS = "\t,;|"
-_MOST_TITLE_LINES = 30
-_COMMENT = re.compile(r'(?m)^[ \t]*"?#+(?:\s*?$| .*)')
-_FENCE, _RULE = re.compile(r"```\w*\s*"), re.compile(r"[ :]*---[- :]*")
-_FORMULA = re.compile(r"'*[-=+@\t\r]")
+MOST_TITLE_LINES = 30
+"""In a table that is streamed. Any other is searched whole."""
+
+_RULE = re.compile(r"\s*\|?(?: *:?-{3,}:? *\|)+(?: *:?-{3,}:?)?\s*")  # Below the header of a Markdown table.
+_SEPARATOR_HINT = re.compile(r'(?i)"?sep=.')
+_TO_GUARD = re.compile(r"'*(?:[-=+@\t\r]|#+(?:\s|$)|```)")
+
+Record = tuple[int, dict[str, str]]
+"""A row's line number, and its cells by heading."""
 
 
-def read_table(
-    lines: Iterable[str],
-    name: str,
-    columns: Sequence[str],
-    optional: Sequence[str] = (),
-    advice: str = "",
-    first_line: int = 1,
-) -> Iterator[tuple[int, list[str]]]:
-    """Yield each row's line number and its cells under `columns`, then under `optional`.
+class Header(NamedTuple):
+    line: int
+    """0 for a table that has no header, and is known by the order of its columns."""
+    dialect: Dialect
+    headings: list[str]
+    """As `column_key` gives them. One may be empty."""
 
-    The header is the first line that names all of `columns`, in any case; it also settles the delimiter.
+    @property
+    def named(self) -> list[str]:
+        return list(filter(None, self.headings))
+
+
+def column_key(heading: str) -> str:
+    return " ".join(heading.lstrip(BYTE_ORDER_MARK).split()).casefold()
+
+
+def find_header(lines: Iterable[str], columns: Sequence[str]) -> Header | None:
+    """The first line that names all of `columns`, in any case. It also settles the delimiter."""
+    wanted = set(map(column_key, columns))
+    word = "".join(column_key(columns[0]).split()[:1])
+    for number, line in enumerate(lines, 1):
+        if word in line.casefold() and not (is_comment(line) and line[1:2] == " "):
+            headers = (_as_header(number, line, delimiter) for delimiter in DELIMITERS)
+            if fitting := [header for header in headers if wanted <= set(header.headings)]:
+                return max(fitting, key=lambda header: len(header.headings))
+    return None
+
+
+def no_header(lines: Sequence[str], name: str, columns: Sequence[str], advice: str = "") -> InputError:
+    first = [line for line in lines[:MOST_TITLE_LINES] if line.strip()]
+    dialect = usual_dialect(first) or Dialect("\t")
+    widest = max((dialect.cells(line) or [] for line in first), key=lambda cells: sum(map(bool, cells)) > 1, default=[])
+    names = " and ".join(f'"{column}"' for column in columns)
+    found = f"Its columns: {some_of(cell[:30] for cell in widest)}." if widest else "It is empty."
+    return InputError(f"{name}: no header row names {names}. {found} {advice}".strip())
+
+
+def read_names_table(
+    lines: Sequence[str], name: str, columns: Sequence[str], header: Header | None = None
+) -> Iterator[Record]:
+    """A table whose cells are names and numbers, without the spaces around them or the guards of `write_table`.
+
+    A data row has a cell under each of `columns`. Without a `header`, the one that names them is looked for.
     """
-    csv.field_size_limit(sys.maxsize)  # A cell may hold a whole document.
-    lines = iter(lines)
-    header_line, delimiter, is_spaced, header = _find_header(lines, name, columns, advice)
-    header_line += first_line - 1
-    wanted = [_column_key(column) for column in (*columns, *optional)]
-    for column in wanted:
-        if header.count(column) > 1:
-            raise InputError(f'{name}, line {header_line}: two columns are called "{column}". Rename one.')
-    places = [header.index(column) if column in header else len(header) for column in wanted]
-    width, longest_heading = len(header), len(wanted[0]) + 4
-    for line, cells in _rows(lines, name, delimiter, is_spaced, header_line + 1):
-        if len(cells) > width and any(cell.strip() for cell in cells[width:]):
+    if not (header := header or find_header(lines, columns)):
+        raise no_header(lines, name, columns)
+    for line, cells in _records(lines, name, header, columns, has_text=False):
+        for column in columns:
+            check_one_line(cells[column], f"{name}, line {line}")
+        yield line, {heading: unguarded(cell) for heading, cell in cells.items()}
+
+
+def read_text_table(lines: Iterator[str], name: str, columns: Sequence[str], advice: str) -> Iterator[Record]:
+    """A table of any size, whose first of `columns` holds documents. Cells are exact."""
+    head = list(islice(lines, MOST_TITLE_LINES))
+    check_plain_text("".join(head[:1]), name)
+    if not (header := find_header(head, columns)):
+        raise no_header(head, name, columns, advice)
+    return _records(chain(head, lines), name, header, [column_key(column) for column in columns], has_text=True)
+
+
+def filled_rows(lines: Iterable[str], name: str, dialect: Dialect) -> list[Row]:
+    """For a table with no known headings: all but its comments and empty rows, with cells as in a table of names."""
+    rows = (row for row in dialect.rows(lines, name) if row.filled and not _is_remark(row))
+    return [row._replace(cells=list(map(unguarded, row.cells))) for row in rows]
+
+
+def check_title(rows: Sequence[Row], header: Header, name: str, could_be_data: Callable[[list[str]], bool]) -> None:
+    """Pass over what stands above a header, or refuse it. Sorting a table leaves its header among its rows.
+
+    A line that could be a row is a title only above an empty row, and then only if it is one cell, or prose.
+    """
+    gap = max((row.line for row in rows if not row.filled), default=0)
+    title = [row for row in rows if row.filled and not _is_remark(row) and not _SEPARATOR_HINT.match(row.source[0])]
+    for row in title:
+        typed, place = row.source[0].strip(), f"{name}, line {row.line}"
+        parted = (Dialect(each).cells(typed) or [] for each in DELIMITERS if f"{each} " not in typed)
+        if not any(map(could_be_data, [row.cells, *(cells for cells in parted if len(cells) > 1)])):
+            continue
+        is_prose = ", " in typed and header.dialect == Dialect(",")
+        if row.line > gap or not (is_prose or row.filled == 1):
             raise InputError(
-                f"{name}, line {line}: {len(cells)} cells under a header of {width}. "
-                f"Put quotes around a cell that holds {delimiter!r}."
+                f'{place}: "{typed:.50}" stands above the header on line {header.line}, and could be a row. '
+                'Move the header to the top. If this is a title, start it with "# ".'
             )
-        if (len(cells) == 1 or delimiter == "|") and _is_markdown(cells, delimiter):
-            continue
-        cells += [""] * (width + 1 - len(cells))
-        # Tables that were joined keep their headers. Under a single column, its name may as well be a value.
-        first = cells[places[0]]
-        may_be_header = len(first) <= longest_heading and wanted[0] in first.casefold() and width > 1
-        if may_be_header and list(map(_column_key, cells[:width])) == header:
-            continue
-        yield line, [cells[place] for place in places]
+        warn(f'{place}: "{typed:.50}" is taken for a title. If it is a row, move it below the header.')
 
 
-def all_rows(text: str, name: str) -> list[tuple[int, list[str]]]:
-    """For a table whose columns have no known names: the rows that are not empty. Empty if it has only one column."""
-    lines = io.StringIO(text).readlines()
-    filled = [line for line in lines if line.strip() and not _FENCE.match(line)]
-    sample = [re.sub(r'"[^"]*"', "", line) for line in filled[:_MOST_TITLE_LINES]]
-    uses = {delimiter: sum(delimiter in line for line in sample) for delimiter in "\t;|,"}
-    delimiter = max(uses, key=uses.__getitem__)
-    if not sample or (2 * uses[delimiter] <= len(sample) and delimiter not in sample[0]):
-        return []
-    rows = _rows(iter(lines), name, delimiter, delimiter != "\t", 1)
-    stripped = ((line, _unguarded(cells)) for line, cells in rows if not _is_markdown(cells, delimiter))
-    return [(line, cells) for line, cells in stripped if any(cells)]
+def check_one_line(cell: str, place: str) -> None:
+    if len(lines := cell.strip().splitlines()) > 1:
+        raise InputError(
+            f'{place}: the cell that starts "{lines[0]:.40}" has several lines. Give each name a row, on one line.'
+        )
 
 
-def without_comments(text: str) -> str:
-    """Of a table that someone typed. A comment starts with "#" and a space, as no hashtag does."""
-    return _COMMENT.sub("", text)
+def unguarded(cell: str) -> str:
+    """Without the spaces around it, or the apostrophe that `write_table` puts before a formula."""
+    cell = cell.strip()
+    return cell[1:] if cell[:1] == "'" and _TO_GUARD.match(cell) else cell
 
 
 def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]], delimiter: str = "\t") -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Text that a spreadsheet would run as a formula, or that we would take for a comment, gets an apostrophe."""
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(header)
-    for row in rows:
-        writer.writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row)
+    for row in chain([header], rows):
+        writer.writerow(f"'{cell}" if isinstance(cell, str) and _TO_GUARD.match(cell) else cell for cell in row)
 
 
 def save_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]], delimiter: str = "\t") -> None:
@@ -92,99 +138,78 @@ def save_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[object
         write_table(file, header, rows, delimiter)
 
 
-def read_own_table(
-    path: Path, columns: Sequence[str], optional: Sequence[str] = (), encoding: str = "utf-8"
-) -> Iterator[tuple[int, list[str]]]:
-    """Read back what `write_table` wrote, and a user may since have edited. Empty rows are left out."""
-    return read_own_text(read_text(path, encoding), str(path), columns, optional)
+def _as_header(number: int, line: str, delimiter: str) -> Header:
+    dialect = Dialect.of(line, delimiter)
+    return Header(number, dialect, [column_key(unguarded(cell)) for cell in dialect.cells(line) or ()])
 
 
-def table_text(source: Any, noun: str, encoding: str) -> tuple[str, str]:
-    """The text of a file or a DataFrame, and what a message calls it."""
-    if isinstance(source, str | os.PathLike):
-        return without_comments(read_text(Path(source).expanduser(), encoding)), os.fspath(source)
-    if not hasattr(source, "to_csv"):
-        raise InputError(f"The {noun} must be a file, a DataFrame or a dict, and not {source!r:.60}.")
-    return source.to_csv(index=False), f"The {noun}"
+def _records(
+    lines: Iterable[str], name: str, header: Header, columns: Sequence[str], has_text: bool
+) -> Iterator[Record]:
+    rest, dialect = iter(lines), header.dialect
+    needed = [header.headings.index(column) for column in columns[: 1 if has_text else None]]
+    above = list(dialect.rows(islice(rest, max(header.line - 1, 0)), name))
+    check_title(above, header, name, lambda cells: all("".join(cells[place : place + 1]).strip() for place in needed))
+
+    keys, longest = _keys(header, columns, name), len(columns[0]) + 4
+    key_place = needed[0]
+    for row in dialect.rows(islice(rest, min(header.line, 1), None), name, header.line + 1, not has_text):
+        line, cells, source = row
+        is_whole = len(cells) >= len(keys)
+        if not (is_whole and cells[key_place].strip()) and not row.filled:
+            continue
+        if not (has_text and is_whole and dialect.delimiter != "|") and _is_remark(row, has_text and is_whole):
+            continue
+        if len(keys) > 1 and any(len(cell) <= longest and columns[0] in cell.casefold() for cell in cells):
+            again = _as_header(line, source[0], dialect.delimiter)  # Tables that were joined keep their headers.
+            if {*(header.named if has_text or len(columns) == 1 else columns)} <= {*again.named}:
+                keys, key_place = _keys(again, columns, name), again.headings.index(columns[0])
+                continue
+        if len(source) > 1:
+            _check_not_merged(row, dialect, len(keys), name, has_text)
+        if len(cells) != len(keys):
+            _check_width(row, dialect, len(keys), key_place if has_text else 0, name)
+            cells += [""] * (len(keys) - len(cells))
+        yield line, dict(zip(keys, cells, strict=False))
 
 
-def read_own_text(
-    text: str, name: str, columns: Sequence[str], optional: Sequence[str] = ()
-) -> Iterator[tuple[int, list[str]]]:
-    """`read_own_table`, for a file that has been read."""
-    for line, cells in read_table(io.StringIO(text), name, columns, optional):
-        if any(cells := _unguarded(cells)):
-            yield line, cells
+def _keys(header: Header, columns: Sequence[str], name: str) -> list[str]:
+    """A column with no heading of its own is known by its number."""
+    headings = header.headings
+    if twice := next((column for column in columns if headings.count(column) > 1), None):
+        raise InputError(f'{name}, line {header.line}: two columns are called "{twice}". Rename one.')
+    return [
+        heading if heading and headings.index(heading) == place else f"column {place + 1}"
+        for place, heading in enumerate(headings)
+    ]
 
 
-def header_in(text: str, columns: Sequence[str]) -> list[str]:
-    """All the columns, in lower case, of the header that names `columns`. Empty if there is none."""
-    try:
-        return _find_header(io.StringIO(text), "", columns, "")[3]
-    except (InputError, csv.Error):
-        return []
+def _is_remark(row: Row, could_be_text: bool = False) -> bool:
+    """A comment, or a line of Markdown. A document may start as a comment does."""
+    is_rule = "---" in row.source[0] and _RULE.fullmatch(row.source[0])
+    return bool(is_rule) or (not could_be_text and is_comment(row.cells[0].lstrip(BYTE_ORDER_MARK)))
 
 
-def _unguarded(cells: Iterable[str]) -> list[str]:
-    """Without spaces around them, or the apostrophe that `write_table` puts before a formula."""
-    return [cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in map(str.strip, cells)]
+def _check_not_merged(row: Row, dialect: Dialect, width: int, name: str, has_text: bool) -> None:
+    """Where cells are not quoted, one that starts with a quote and a later one that ends with one enclose rows."""
+    may_be_unquoted = not has_text or (dialect.delimiter in "\t|" and (width > 1 or ".tsv" in name.lower()))
+    if may_be_unquoted and all(len(dialect.bare_cells(line)) >= width for line in (row.source[0], row.source[-1])):
+        raise InputError(
+            f"{name}, lines {row.line} to {row.line + len(row.source) - 1}: these are one row if their quotes enclose "
+            "a cell, and several if the quotes are text. Save the table as CSV, with each quote in a cell doubled."
+        )
 
 
-def _column_key(cell: str) -> str:
-    return " ".join(cell.lstrip(BYTE_ORDER_MARK).split()).casefold()
-
-
-def _find_header(
-    lines: Iterator[str], name: str, columns: Sequence[str], advice: str
-) -> tuple[int, str, bool, list[str]]:
-    """The header's line number, its delimiter, whether a space follows that, and its columns."""
-    wanted = {_column_key(column) for column in columns}
-    widest: list[str] = []
-    for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):
-        check_plain_text(line, name)
-        # With one column no delimiter shows, and a tab is the least likely to occur in its cells.
-        readings = [(next(csv.reader([line], delimiter=d, skipinitialspace=True)), d) for d in DELIMITERS]
-        for cells, delimiter in sorted(readings, key=lambda reading: -len(reading[0])):
-            header = [_column_key(cell) for cell in cells]
-            if wanted <= set(header):
-                return number, delimiter, delimiter != "\t" and f"{delimiter} " in line, header
-            if len(cells) > 1 >= len(widest) or not widest:
-                widest = cells
-    names = " and ".join(f'"{column}"' for column in columns)
-    found = f"Its columns: {some_of(cell[:30] for cell in widest)}." if widest else "It is empty."
-    raise InputError(f"{name}: no header row names {names}. {found} {advice}".strip())
-
-
-def _rows(
-    lines: Iterator[str], name: str, delimiter: str, is_spaced: bool, line: int
-) -> Iterator[tuple[int, list[str]]]:
-    while True:
-        lines, unread = itertools.tee(lines)
-        reader, taken = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=is_spaced), 0
-        try:
-            for cells in reader:
-                yield line + taken, cells
-                while taken < reader.line_num:
-                    next(unread)
-                    taken += 1
-            return
-        except csv.Error:
-            line += taken
-            yield line, _loose_cells(next(unread), f"{name}, line {line}", delimiter, is_spaced)
-            lines, line = unread, line + 1
-
-
-def _loose_cells(text: str, place: str, delimiter: str, is_spaced: bool) -> list[str]:
-    """Of a line whose quotes break the rules."""
-    closed_up = re.sub(rf'" +(?=[{delimiter}\r\n]|$)', '"', text)
-    with suppress(csv.Error):
-        return next(csv.reader([closed_up], delimiter=delimiter, strict=True, skipinitialspace=is_spaced))
-    if delimiter != "\t":
-        raise InputError(f"{place}: a quoted cell does not close properly. Double each quote inside it.")
-    return text.rstrip("\r\n").split("\t")  # Spreadsheets quote tab-separated cells, but most programs do not.
-
-
-def _is_markdown(cells: Sequence[str], delimiter: str) -> bool:
-    """A code fence, or the rule below a table's header."""
-    is_rule = delimiter == "|" and len(cells) > 1 and _RULE.fullmatch("".join(cells))
-    return bool(is_rule or (len(cells) == 1 and _FENCE.fullmatch(cells[0])))
+def _check_width(row: Row, dialect: Dialect, width: int, text_place: int, name: str) -> None:
+    """Spreadsheets leave out a row's last empty cells. But a line that lacks its text's cell may be text itself."""
+    place, cells = f"{name}, line {row.line}", row.cells
+    if any(cell.strip() for cell in cells[width:]):
+        raise InputError(
+            f"{place}: {len(cells)} cells under a header of {width}. "
+            f"Put quotes around a cell that holds {dialect.delimiter!r}."
+        )
+    if len(cells) <= text_place and re.search(rf"\S[ {DELIMITERS}]+\S", cells[0]):
+        raise InputError(
+            f'{place}: "{cells[0]:.40}" has no cell under the text\'s column. Part its cells with '
+            f"{dialect.delimiter!r}, or put quotes around a text that runs over several lines."
+        )

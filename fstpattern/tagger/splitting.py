@@ -13,6 +13,7 @@ from fstpattern.formats.document import Document
 from fstpattern.kernels import Array, inlined, kernel
 from fstpattern.tagger.periods import keep_periods, loses_period, period_habits
 from fstpattern.text.characters import APOSTROPHE, CASELESS, DIGIT, HYPHEN, TAIL, byte_kinds, kind_of
+from fstpattern.text.hyphenation import mend_line_ends
 from fstpattern.text.keys import KeyTable, key_table
 
 _MARKS = re.escape(string.punctuation)
@@ -86,7 +87,9 @@ class Splitting:
             is_last = is_last | np.roll(is_last, 1) & is_solitary
         is_cut = loses_period(text, starts, ends, without_period)
         new = np.empty(len(text), np.int64), np.empty(len(text), np.int64), np.empty(len(text), np.bool_)
-        count = _resplit(text, byte_kinds(text), self._rules, self.characters, starts, ends, is_last, is_cut, *new)
+        kinds = byte_kinds(text)
+        mend_line_ends(text, kinds, np.zeros(1, np.int64))
+        count = _resplit(text, kinds, self._rules, self.characters, starts, ends, is_last, is_cut, *new)
         return new[0][:count], new[1][:count], new[2][:count]
 
     @cached_property

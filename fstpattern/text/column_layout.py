@@ -1,24 +1,28 @@
-"""Which column of a column file holds what. Its first lines settle that."""
+"""Which column of a column file holds what. Its header settles that, or else its first lines do."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from fstpattern.errors import InputError
 from fstpattern.storage.decoding import BYTE_ORDER_MARK
+from fstpattern.storage.delimited import Dialect
+from fstpattern.storage.tables import MOST_TITLE_LINES, column_key
 
 DOCUMENT_START, OUTSIDE = "-DOCSTART-", "O"
 COLUMN_SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou")
 
 _PREFIXES = frozenset("BIESLU")
 _SAVED_OUTSIDE = re.compile(r'(?:([,;]) ?O|([,;\t]) ?"O")[,;\s]*$')
-_MOST_TITLE_LINES, _LINES_SAMPLED = 10, 100
+_LINES_SAMPLED = 100
 _PHRASE_TYPES = frozenset({"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "NC", "VC", "PC"})
-_TAG_HEADING = re.compile(r"(?i)(?:ner?|bio|iob2?|gold)?[ _-]?(?:tags?|labels?)|ner")
-_TOKEN_HEADING = re.compile(r"(?i)tokens?|words?|text|form")
+_TAG_HEADING = re.compile(r"(?:ner?|bio|iob2?|gold|entity)?[ _-]?(?:tags?|labels?)|ner")
+_TOKEN_HEADINGS = ("token", "tokens", "word", "words", "form", "token_text", "text")
+"""The likeliest first: beside "word", "text" is a whole sentence."""
+_POS_HEADING = re.compile(r"[ux]?pos(?:[ _-]?tags?)?")
+_SENTENCE_HEADING = re.compile(r"(?:sentence|sent|doc|document)(?:[ _-]?(?:#|id|idx|index|no\.?|num|number))?")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:E\+\d+)?")
 _NO_TOKEN = re.compile(r"\d+\t *\t")
 
@@ -29,7 +33,6 @@ class Layout:
 
     width: int
     token: int
-    """1 where the first column numbers the tokens, or holds their tags."""
     pos: int | None
     tags: tuple[int, ...]
     """The columns of entity tags. Phrase chunks are among them only where there is nothing else."""
@@ -44,65 +47,126 @@ class Layout:
     """Whether the lines alone show a column file. Prose and lists may also have an "I" or an "O" in line."""
     delimiter: str | None = None
     """That of a table from a spreadsheet, whose cells may be quoted."""
-    numbers_sentences: bool = False
-    """Whether the first column has the number of the sentence, and not of the token."""
+    sentence: tuple[int, ...] = ()
+    """The columns that change when the sentence does. An empty cell repeats the one above."""
     lacks_tokens: bool = False
 
     @classmethod
     def of(cls, lines: Sequence[str]) -> "Layout":
+        if named := cls._named(lines):
+            return named
         plain = cls._parted_by(None, lines)
         saved = None if plain.tags else next(filter(None, map(_SAVED_OUTSIDE.search, lines[:_LINES_SAMPLED])), None)
         table = cls._parted_by(saved[1] or saved[2], lines) if saved else plain
         return table if table.is_evident and not table.unprefixed else plain
 
     @classmethod
+    def _named(cls, lines: Sequence[str]) -> "Layout | None":
+        """A header stands above every tag. It names the tokens' column, and the tags' unless prefixes show that."""
+        for number, line in enumerate(lines[:MOST_TITLE_LINES], 1):
+            for delimiter in (*"\t,;", None):
+                cells = _cells_of_row(line, delimiter) if delimiter else cells_of(line)
+                if any(map(_is_full_tag, cells)):
+                    return None
+                headings = list(map(column_key, cells))
+                if len(cells) > 1 and not line.startswith("# ") and set(_TOKEN_HEADINGS) & set(headings):
+                    layout = cls._under(headings, number, delimiter, lines[number:])
+                    if any(map(_TAG_HEADING.fullmatch, headings)) or set(layout.tags) - layout.unprefixed:
+                        return layout
+        return None
+
+    @classmethod
+    def _under(cls, headings: Sequence[str], number: int, delimiter: str | None, lines: Sequence[str]) -> "Layout":
+        def having(heading: re.Pattern[str]) -> list[int]:
+            return [place for place, each in enumerate(headings) if heading.fullmatch(each)]
+
+        token = next(headings.index(heading) for heading in _TOKEN_HEADINGS if heading in headings)
+        bare = cls(len(headings), token, None, (), None, frozenset(), number, False, False, delimiter)
+        filled = [cells for cells in map(bare.cells, lines) if len(cells) == bare.width]
+        rows = [cells for cells in filled if not bare.starts_document(cells)]
+        columns = [Counter(column) for column in zip(*rows or [[""] * bare.width], strict=True)]
+        tagged = [place for place, column in enumerate(columns) if place != token and _holds_tags(column)]
+        tagged.sort(key=lambda place: place not in having(_TAG_HEADING))
+        return replace(
+            bare._with_tags(tagged, columns),
+            pos=next((place for place in having(_POS_HEADING) if "" not in columns[place]), None),
+            has_documents=any(DOCUMENT_START in line for line in lines),
+            is_evident=bool(tagged),
+            sentence=tuple(having(_SENTENCE_HEADING)),
+        )
+
+    @classmethod
     def _parted_by(cls, delimiter: str | None, lines: Sequence[str]) -> "Layout":
-        parted = [_cells_of_row(line, delimiter) for line in lines] if delimiter else list(map(cells_of, lines))
-        header_lines = _header_lines(parted)
-        filled = list(filter(None, parted[header_lines:]))
+        bare = cls(0, 0, None, (), None, frozenset(), 0, False, False, delimiter)
+        filled = list(filter(None, map(bare.cells, lines)))
         rows = [cells for cells in filled if cells[0] != DOCUMENT_START]
         has_documents = len(rows) < len(filled)
         rows = [cells for cells in rows if not cells[0].startswith("#")] or rows or [[""]]
         ((width, even),) = Counter(map(len, rows)).most_common(1)
-        columns = [Counter(column) for column in zip(*(cells for cells in rows if len(cells) == width), strict=True)]
+        cells = list(zip(*(cells for cells in rows if len(cells) == width), strict=True))
+        columns = list(map(Counter, cells))
         tagged = [number for number in range(1, width) if _holds_tags(columns[number])]
         starts_with_tag = _share(columns[0], _is_full_tag) > 0.8
-        is_numbered = _share(columns[0], _NUMBER.fullmatch) > 0.8
-        token = int(width > 1 and 1 not in tagged and (starts_with_tag or is_numbered))
-        repeats = sum(one[0] == other[0] for one, other in pairwise(rows)) if token and is_numbered else 0
+        is_numbering = [_share(column, _NUMBER.fullmatch) > 0.8 for column in columns]
+        is_key = [_numbers_sentences(column) for column in cells]
+        token = int(starts_with_tag and width > 1 and 1 not in tagged)
+        while token + 1 < min(tagged, default=width) and (is_numbering[token] or is_key[token]):
+            token += 1
         between = range(token + 1, min(tagged, default=width))
         if token and starts_with_tag:
             tagged.insert(0, 0)
         has_prefixes = any(_is_full_tag(cell) for number in tagged for cell in columns[number].keys() - {OUTSIDE})
         has_outside = any(OUTSIDE in columns[number] for number in tagged)  # Prose has a "B-52" too.
-        return cls(
-            width,
-            token,
+        return replace(
+            bare._with_tags(tagged, columns),
+            width=width,
+            token=token,
             pos=next((number for number in between if _holds_parts_of_speech(columns[number])), None),
-            tags=tuple([number for number in tagged if not _holds_chunks(columns[number])] or tagged),
-            last_tags=max(tagged, default=None),
-            unprefixed=frozenset(number for number in tagged if _lacks_prefixes(columns[number])),
-            header_lines=header_lines,
             has_documents=has_documents,
             is_evident=2 * even >= len(rows)
             and (has_documents or (has_prefixes and has_outside) or width - 1 in tagged),
-            delimiter=delimiter,
-            numbers_sentences=2 * repeats > len(rows),
-            lacks_tokens=is_numbered and not token and any(map(_NO_TOKEN.match, lines[:_LINES_SAMPLED])),
+            sentence=tuple(number for number in range(token) if is_key[number]),
+            lacks_tokens=is_numbering[0] and not token and any(map(_NO_TOKEN.match, lines[:_LINES_SAMPLED])),
+        )
+
+    def _with_tags(self, tagged: Sequence[int], columns: Sequence[Counter[str]]) -> "Layout":
+        return replace(
+            self,
+            tags=tuple([number for number in tagged if not _holds_chunks(columns[number])] or tagged),
+            last_tags=max(tagged, default=None),
+            unprefixed=frozenset(number for number in tagged if _lacks_prefixes(columns[number])),
         )
 
     def cells(self, line: str) -> list[str]:
-        return _cells_of_row(line, self.delimiter) if self.delimiter else cells_of(line)
+        """Under a header, an empty cell keeps its place."""
+        if not self.delimiter:
+            return cells_of(line)
+        cells = _cells_of_row(line, self.delimiter)
+        if not (self.header_lines and any(cells)):
+            return list(filter(None, cells))
+        if len(cells) < self.width:  # Two tokens that are quotation marks, and not one quoted cell.
+            cells = list(map(str.strip, line.split(self.delimiter)))
+        return cells if any(cells[self.width :]) else cells[: self.width]
+
+    def starts_document(self, cells: Sequence[str]) -> bool:
+        return DOCUMENT_START in (*cells[:1], *cells[self.token : self.token + 1])
+
+    def sentence_of(self, cells: Sequence[str], above: str) -> str:
+        """What tells this row's sentence from its neighbours, given that of the row above."""
+        return " ".join(cells[place] for place in self.sentence if place < len(cells)).strip() or above
 
     def check_tokens(self, name: str) -> None:
         if self.lacks_tokens:
             raise InputError(f"{name}: column 1 has numbers, and column 2 is empty. Fill it with the tokens.")
 
     def is_comment(self, cells: Sequence[str], is_in_sentence: bool) -> bool:
-        """For a line that starts with "#", which is also a token, and the start of hashtags."""
+        """A comment starts with "#", which is also a token, and the start of hashtags."""
+        if cells[0][:1] != "#":
+            return False
         if len(cells) != self.width:
             is_ragged_row = abs(len(cells) - self.width) == 1 and self.width > 1 and _is_full_tag(cells[-1])
-            return not is_ragged_row and (not is_in_sentence or (cells[0] == "#" and len(cells) > 1))
+            is_spaced = (cells[0] == "#" and len(cells) > 1) or cells[0].startswith("# ")
+            return not is_ragged_row and (not is_in_sentence or is_spaced)
         if is_in_sentence or not self.tags:
             return bool(self.token) and cells[0] == "#"
         return not any(is_tag(cells[each]) or (each in self.unprefixed and cells[0] != "#") for each in self.tags)
@@ -141,27 +205,17 @@ def is_class_name(cell: str) -> bool:
 
 
 def _cells_of_row(line: str, delimiter: str) -> list[str]:
-    try:
-        (cells,) = csv.reader([line.lstrip(BYTE_ORDER_MARK)], delimiter=delimiter, strict=True, skipinitialspace=True)
-    except csv.Error:  # A token that is a quotation mark, from a program that does not quote.
-        cells = line.split(delimiter)
-    return list(filter(None, map(str.strip, cells)))
+    """Quotes that break the rules are tokens, from a program that does not quote."""
+    dialect = Dialect(delimiter, is_spaced=delimiter != "\t")
+    cells = ('"' in line and dialect.cells(line)) or dialect.bare_cells(line.lstrip(BYTE_ORDER_MARK))
+    return list(map(str.strip, cells))
 
 
-def _header_lines(rows: Sequence[Sequence[str]]) -> int:
-    """A header stands above every tag."""
-    for number, cells in enumerate(rows[:_MOST_TITLE_LINES], 1):
-        if not cells or cells[0].startswith("#"):
-            continue
-        if _is_header(cells):
-            return number
-        if any(map(_is_full_tag, cells)):
-            break
-    return 0
-
-
-def _is_header(cells: Sequence[str]) -> bool:
-    return any(map(_TOKEN_HEADING.fullmatch, cells[:2])) and any(map(_TAG_HEADING.fullmatch, cells[1:]))
+def _numbers_sentences(column: Sequence[str]) -> bool:
+    """Whether most of its cells repeat the one above, and have a digit, as "7" and "s7" do."""
+    return 2 * sum(one == other and not one.isalpha() and one[-1].isdigit() for one, other in pairwise(column)) > len(
+        column
+    )
 
 
 def _is_full_tag(cell: str) -> bool:
@@ -189,6 +243,6 @@ def _holds_parts_of_speech(column: Counter[str]) -> bool:
     """Short codes such as "NNP", "Fpa" and "$(", where a lemma would be a word and a filler has no letter."""
 
     def is_code(cell: str) -> bool:
-        return cell.isupper() or (len(cell) <= 4 and not (cell[0].islower() or cell.isdigit()))
+        return cell.isupper() or (len(cell) <= 4 and not (cell[:1].islower() or cell.isdigit()))
 
     return _share(column, is_code) > 0.9 and any(cell[0].isalpha() for cell in column)

@@ -10,12 +10,16 @@ from fstpattern.errors import InputError
 
 _decode = json.JSONDecoder().raw_decode
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*(?:(?://|#|```).*[\s,\ufeff]*)*")  # Also comments and Markdown's fences.
+_LIST_OF_STRINGS = re.compile(r'\[\s*"')
 _BLOCK_CHARACTERS = 1 << 16
-JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
+JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*$|\s*\[\s*"(?:[^"\\\n]|\\.)*"\s*(?:,\s*"|\]\s*$)')
 
 
-def json_objects(lines: Iterator[str], name: str) -> Iterator[tuple[int, str, dict[str, Any]]]:
-    """Each with its number and its place. The number is that of its line or, in a list, its own."""
+def json_objects(lines: Iterator[str], name: str, field: str = "") -> Iterator[tuple[int, str, dict[str, Any]]]:
+    """Each with its number and its place. The number is that of its line or, in a list, its own.
+
+    With a `field`, a string or a null stands for an object that has it there.
+    """
     count = 0
     for line in lines:  # JSON Lines needs no cursor, which takes twice as long.
         try:
@@ -27,16 +31,22 @@ def json_objects(lines: Iterator[str], name: str) -> Iterator[tuple[int, str, di
             break
         count += 1
         yield count, f"{name}, line {count}", value
-    cursor, is_in_list = _Cursor(lines, name, count + 1), False
+    cursor, is_in_list, has_list = _Cursor(lines, name, count + 1), False, False
     while mark := cursor.next_mark():
+        if mark == "[" and has_list and not is_in_list and cursor.holds_strings():
+            raise InputError(f'{name}, line {cursor.line}: a second list. Write tokens as {{"text": ["A", "b"]}}.')
         if mark == ("]" if is_in_list else "["):
+            has_list = True
             is_in_list = not is_in_list
             cursor.move_to(cursor.position + 1)
             continue
         count += 1
         unit, number = ("record", count) if is_in_list else ("line", cursor.line)
         place = f"{name}, {unit} {number}"
-        if not isinstance(value := cursor.take_value(), dict):
+        value = cursor.take_value()
+        if field and (isinstance(value, str) or value is None):
+            value = {field: value}
+        if not isinstance(value, dict):
             found = json.dumps(value, ensure_ascii=False)
             raise InputError(f'{place}: expected a JSON object, such as {{"text": "..."}}, but found {found:.60}.')
         yield number, place, value
@@ -63,6 +73,10 @@ class _Cursor:
             self.move_to(between.end())
             if self.position < len(self._window) or not self._read_on():
                 return self._window[self.position : self.position + 1]
+
+    def holds_strings(self) -> bool:
+        """Whether the list that starts here does."""
+        return bool(_LIST_OF_STRINGS.match(self._window, self.position))
 
     def take_value(self) -> object:
         while True:

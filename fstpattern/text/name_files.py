@@ -1,19 +1,27 @@
-"""A file of seeds, rejections or words: a list, or a table with a row for each name or a column for each class."""
+"""Seeds, rejections or words: a list, or a table with a row for each name or a column for each class."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from fstpattern.errors import InputError, some_of, warn
-from fstpattern.storage.decoding import read_text
-from fstpattern.storage.tables import all_rows, header_in, read_own_text, without_comments
-from fstpattern.text.name_lists import TABLE_SUFFIXES, class_key, is_header, listed_names
+from fstpattern.errors import InputError, counted, some_of, warn
+from fstpattern.storage.delimited import Dialect, Row, usual_dialect
+from fstpattern.storage.filenames import is_hidden
+from fstpattern.storage.sheets import LIST_SUFFIXES, Sheet, open_sheets
+from fstpattern.storage.tables import Header, check_one_line, check_title, filled_rows, find_header, read_names_table
+from fstpattern.text.name_lists import Line, class_key, is_heading, listed_names
 from fstpattern.text.words import fold
 
 _FIELD_HEADINGS = frozenset(("class", "classes", "type", "category", "kind", "id", "decision"))
 _NOTE_HEADINGS = frozenset(("note", "notes", "comment", "comments", "remarks"))
-_WAYS_OUT = 'Give it a header row with "class" and "name", or a column for each class with the class on top.'
+_WAYS_OUT = (
+    'Add a header row: "class" and "name", or "name" alone above one column. '
+    'If each column is a class, end its heading with a colon, as in "country:".'
+)
+_FEW_NAMES = 3
+"""So few could each have a class of their own."""
 
 
 class NameRow(NamedTuple):
@@ -22,71 +30,136 @@ class NameRow(NamedTuple):
     """None where the file has no place for a class."""
     name: str
     id: str = ""
+    others: Mapping[str, str] = {}
+    """Its cells under headings that say nothing to us."""
 
 
-class NameFile(NamedTuple):
-    rows: list[NameRow]
-    other_columns: Sequence[str] = ()
+def name_sheets(source: object, noun: str, encoding: str) -> list[Sheet]:
+    """Those of a DataFrame, of a file, or of the lists and tables in a folder."""
+    if not isinstance(source, str | os.PathLike) or not (folder := Path(source).expanduser()).is_dir():
+        return _sheets_of(source, noun, encoding)
+    visible = sorted(file.name for file in folder.iterdir() if not is_hidden(file.name))
+    files = [name for name in visible if name.lower().endswith(LIST_SUFFIXES) and not (folder / name).is_dir()]
+    if not files:
+        raise InputError(f"{source}: holds no lists of names. Add a <class>.txt, with one name on each line.")
+    if others := [name for name in visible if name not in files]:
+        warn(f"{source}: skipped {counted(len(others), 'item')} as no list or table: {some_of(others, 5)}.")
+    return [sheet for name in files for sheet in _sheets_of(Path(source, name), noun, encoding)]
 
 
-def read_names(file: Path, encoding: str) -> NameFile:
-    """Classes and names are folded. A class that is named but has no names has a row with an empty one."""
-    typed = read_text(file, encoding)
-    text, is_table = without_comments(typed), file.suffix.lower() in TABLE_SUFFIXES
-    header = header_in(text, ["class", "name"]) or header_in(text, ["name"])
-    if sum(map(bool, header)) > 1 or (header and is_table):
-        others = [column for column in header if column not in ("", "class", "name", "id")]
-        return NameFile(list(_row_for_each_name(text, file, "class" in header)), others)
-    if is_table and (rows := all_rows(text, str(file))):
-        return NameFile(list(_column_for_each_class(_below_title(rows), file)))
-    names = listed_names(typed, file)
-    first = fold(text.strip().partition("\n")[0]).strip('"')
-    if is_table and names and not is_header(first, file):
-        warn(f'{file}: read as a list that starts with "{names[0]}". If that is the class, make it the file\'s name.')
-    return NameFile([NameRow(str(file), None, name) for name in names])
+def read_names(sheet: Sheet, may_hold_class: bool = True) -> list[NameRow]:
+    """Classes and names are folded. A class that is named but has no names has a row with an empty one.
+
+    Without `may_hold_class`, a list's first line that repeats its class is a heading.
+    """
+    header = _name_header(sheet)
+    if header and len(header.named) > 1:
+        return list(_row_for_each_name(sheet, header))
+    lines = [Line.of(number, text) for number, text in enumerate(sheet.lines, 1)]
+    if header and len(header.headings) > 1:  # Beside empty columns, or the row numbers of pandas.
+        return list(_row_for_each_name(sheet, header))
+    if header and (sheet.is_table or header.line == 1):
+        above = header.dialect.rows(sheet.lines[: header.line - 1], sheet.name)
+        check_title(list(above), header, sheet.name, any)
+        lines = lines[header.line - 1 :]
+    elif sheet.has_header:
+        return list(_column_for_each_class(sheet, Dialect(",")))
+    elif sheet.is_table and (dialect := _dialect_of(sheet, lines)):
+        rows = filled_rows(sheet.lines, sheet.name, dialect)
+        if len({place for row in rows for place, cell in enumerate(row.cells) if cell}) > 1:
+            return list(_column_for_each_class(sheet, dialect))
+        lines = [Line(row.line, "".join(row.cells), is_quoted=True) for row in rows]
+    names = listed_names(lines, sheet, may_hold_class)
+    if sheet.is_table and len(names) > 2 and stands_out(names[0].text, [name.text for name in names[1:]]):
+        raise InputError(
+            f'{sheet.name}, line {names[0].number}: "{names[0].text}" may be a class or a name. '
+            'If it is the class, make it the file\'s name. Otherwise write "name" above it.'
+        )
+    return [NameRow(f"{sheet.name}, line {name.number}", None, name.text) for name in names]
 
 
-def _row_for_each_name(text: str, file: Path, has_classes: bool) -> Iterator[NameRow]:
-    for line, cells in read_own_text(text, str(file), ["class", "name"][not has_classes :], ["id"]):
-        label, name, id = map(fold, cells) if has_classes else (None, *map(fold, cells))
-        if name and not (label or "").startswith("#"):
-            yield NameRow(f"{file}, line {line}", label, name, id or "")
+def stands_out(heading: str, names: Iterable[str]) -> bool:
+    """Whether it could not be one more of these names, as "country" and "LOC" could not among France and Peru."""
+    filled = list(filter(None, names))
+    is_unlike = all(name[0].isupper() for name in filled) and heading.islower()
+    return is_unlike or (heading.isupper() and len(filled) > 1 and not any(name[:2].isupper() for name in filled))
 
 
-def _below_title(rows: Sequence[tuple[int, list[str]]]) -> Sequence[tuple[int, list[str]]]:
-    """A title fills one cell, or stands above a gap and is narrower than what follows."""
-    for place, ((line, cells), (next_line, below)) in enumerate(pairwise(rows)):
-        filled = sum(map(bool, cells))
-        if filled > 1 and (next_line == line + 1 or filled >= sum(map(bool, below))):
-            return rows[place:]
-    return rows
+def _sheets_of(source: object, noun: str, encoding: str) -> list[Sheet]:
+    """A workbook has a sheet for each class, or tables with headers. Beside those, a plain sheet may be notes."""
+    sheets = open_sheets(source, noun, encoding)
+    plain = [sheet for sheet in sheets if not find_header(sheet.lines, ["class", "name"])] if len(sheets) > 1 else []
+    if 0 < len(plain) < len(sheets):
+        raise InputError(f'{plain[0].name}: no header row names "class" and "name". Add one, or hide the sheet.')
+    return sheets
 
 
-def _column_for_each_class(rows: Sequence[tuple[int, list[str]]], file: Path) -> Iterator[NameRow]:
-    lines = [line for line, cells in rows if cells != rows[0][1]]
-    table = [rows[0][1], *(cells for _, cells in rows if cells != rows[0][1])]
-    columns = [list(map(fold, column)) for column in zip_longest(*table, fillvalue="")]
+def _name_header(sheet: Sheet) -> Header | None:
+    return find_header(sheet.lines, ["class", "name"]) or find_header(sheet.lines, ["name"])
+
+
+def _dialect_of(sheet: Sheet, lines: Sequence[Line]) -> Dialect | None:
+    """Under a heading of one cell that says so, commas are part of the names."""
+    first = next((line for line in lines if line.text), None)
+    dialect = usual_dialect(sheet.lines)
+    is_list = first and dialect and dialect.delimiter not in sheet.lines[first.number - 1]
+    return None if first and is_list and is_heading(first.text, sheet) and lines[first.number].text else dialect
+
+
+def _row_for_each_name(sheet: Sheet, header: Header) -> Iterator[NameRow]:
+    has_classes = "class" in header.headings
+    unknown = [heading for heading in header.named if heading not in ("class", "name", "id", *_NOTE_HEADINGS)]
+    for line, cells in read_names_table(sheet.lines, sheet.name, ["class", "name"][not has_classes :], header):
+        others = {heading: cells.get(heading, "") for heading in unknown}
+        label = fold(cells["class"]) if has_classes else None
+        yield NameRow(f"{sheet.name}, line {line}", label, fold(cells["name"]), fold(cells.get("id", "")), others)
+
+
+def _column_for_each_class(sheet: Sheet, dialect: Dialect) -> Iterator[NameRow]:
+    every = list(dialect.rows(sheet.lines, sheet.name))
+    if not (rows := filled_rows(sheet.lines, sheet.name, dialect)):
+        return
+    top = rows[0] if sheet.has_header else _top_row(rows, every)
+    above = [row for row in every if row.line < top.line]
+    check_title(above, Header(top.line, Dialect.of(top.source[0], dialect.delimiter), []), sheet.name, any)
+    body = [row for row in rows if row.line > top.line and row.cells != top.cells]
+    columns = list(zip_longest(top.cells, *(row.cells for row in body), fillvalue=""))
     classes = [column for column in columns if column[0] and class_key(column[0]) not in _NOTE_HEADINGS]
-    _check_headings(classes, f"{file}, line {rows[0][0]}")
-    for number, (label, *names) in enumerate(columns, 1):
-        if class_key(label) in _NOTE_HEADINGS:
-            warn(f'{file}: the column "{label}" is taken for notes. If it is a class, rename it.')
+    is_numbered = not columns[0][0] and all(cell.isdecimal() for cell in columns[0][1:]) and any(columns[0])
+    if not all(column[0].endswith(":") for column in classes):
+        _check_headings(classes, f"{sheet.name}, line {top.line}", is_certain=sheet.has_header or is_numbered)
+    for number, (heading, *names) in enumerate(columns[is_numbered:], 1 + is_numbered):
+        if class_key(label := fold(heading).removesuffix(":").strip()) in _NOTE_HEADINGS:
+            warn(f'{sheet.name}: the column "{label}" is taken for notes. If it is a class, rename it.')
         elif label:
-            yield NameRow(f"{file}, line {rows[0][0]}", label, "")
-            yield from (NameRow(f"{file}, line {line}", label, name) for line, name in zip(lines, names, strict=True))
-        elif stray := next((name for name in names if name and not name.isdecimal()), None):  # pandas numbers its rows.
-            raise InputError(f'{file}: column {number} has "{stray}" but no heading. Write its class above it.')
+            yield NameRow(f"{sheet.name}, line {top.line}", label, "")
+            for row, name in zip(body, names, strict=True):
+                check_one_line(name, place := f"{sheet.name}, line {row.line}")
+                yield NameRow(place, label, fold(name))
+        elif stray := next(filter(None, names), None):
+            raise InputError(f'{sheet.name}: column {number} has "{stray}" but no heading. {_WAYS_OUT}')
 
 
-def _check_headings(columns: Sequence[Sequence[str]], place: str) -> None:
-    """Refuse what may as well be a row for each name under another header or none, or a row for each class."""
+def _top_row(rows: Sequence[Row], every: Sequence[Row]) -> Row:
+    """The first of several cells, unless it stands above an empty row and a wider one."""
+    empty = {row.line for row in every if not row.filled}
+    widest = max(row.filled for row in rows)
+    wide = (row for row in rows if row.filled > 1 and not (row.line + 1 in empty and row.filled < widest))
+    return next(wide, rows[0])
+
+
+def _check_headings(columns: Sequence[Sequence[str]], place: str, is_certain: bool) -> None:
+    """The first row holds classes only if it could not be a row of names, nor a name and its class."""
     for heading, *cells in columns:
         names = list(filter(None, cells))
         if class_key(heading) in _FIELD_HEADINGS or not any(map(str.isalpha, heading)):
             raise InputError(f'{place}: "{heading}" does not look like the name of a class. {_WAYS_OUT}')
         if heading in names or 0 < len(set(names)) <= 0.75 * len(names):
             raise InputError(f'{place}: cells under "{heading}" repeat, so they may be classes or names. {_WAYS_OUT}')
-    starts_with_classes = len(columns) > 1 and all(map(str.islower, filter(None, columns[0])))
-    if starts_with_classes and all(column[0][0].isupper() for column in columns[1:]):
+    plain = sum(stands_out(heading, cells) and any(cells) for heading, *cells in columns)
+    is_long = any(
+        sum(map(bool, cells)) > _FEW_NAMES and stands_out(top, cells) and top.islower() for top, *cells in columns
+    )
+    if not (is_certain or is_long or 2 * plain > len(columns)):
         headings = some_of(f'"{column[0]}"' for column in columns)
-        raise InputError(f"{place}: {headings} may be classes, or a class and its names. {_WAYS_OUT}")
+        raise InputError(f"{place}: {headings} may be classes, or a row of names. {_WAYS_OUT}")

@@ -10,7 +10,9 @@ from fstpattern.errors import InputError
 from fstpattern.storage.decoding import BYTE_ORDER_MARK
 
 MEDLINE_START, XML_START = re.compile(r"\s*PMID- *\d"), re.compile(r"(?s)\s*<.*?<Pubmed(?:Book)?Article")
+PUBTATOR_START = re.compile(r"\s*[^\s|]+\|t\|")
 
+_PUBTATOR_TEXT = re.compile(r"\ufeff?([^\s|]+)\|([a-z]+)\|(.*)")
 _FIELD = re.compile(r"([A-Z][A-Z0-9]{1,3}) *-(?: |$)(.*)")
 _ARTICLES = ("PubmedArticle", "PubmedBookArticle")
 
@@ -48,6 +50,32 @@ def _fields(lines: Iterable[str], name: str) -> Iterator[tuple[tuple[int, str], 
             raise InputError(f'{name}, line {number}: an article starts with "PMID- ". Save it in the format "PubMed".')
     if article:
         yield article, tag, pieces
+
+
+def pubtator_entries(lines: Iterable[str], name: str) -> Iterator[tuple[Article, list[tuple[str, list[str]]]]]:
+    """Each article of "PMID|t|title" and "PMID|a|abstract", and the place and cells of each row below those.
+
+    One space parts the title from the abstract, as the rows' offsets expect.
+    """
+    pmid, texts, rows = "", list[str](), list[tuple[str, list[str]]]()
+    for number, line in enumerate((line.rstrip("\r\n") for line in lines), 1):
+        if text := _PUBTATOR_TEXT.match(line):
+            if texts and (text[2] == "t" or text[1] != pmid):
+                yield Article(pmid, " ".join(texts)), rows
+                texts, rows = [], []
+            pmid = text[1]
+            texts.append(text[3])
+        elif line.strip():
+            own, *cells = map(str.strip, line.split("\t"))
+            if own != pmid or len(cells) < 3:
+                raise InputError(f'{name}, line {number}: "{line:.40}" is no row of the PubTator article above it.')
+            rows.append((f"{name}, line {number}", cells))
+    if texts:
+        yield Article(pmid, " ".join(texts)), rows
+
+
+def pubtator_articles(lines: Iterable[str], name: str) -> Iterator[Article]:
+    return (article for article, _ in pubtator_entries(lines, name))
 
 
 def xml_articles(pieces: Iterable[str], name: str) -> Iterator[Article]:

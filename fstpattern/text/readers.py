@@ -1,85 +1,122 @@
-"""Passages from a file of plain text, JSON, a table, tokens or PubMed articles."""
+"""Passages from a file of any format. Its name settles the format, or else its start does."""
 
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TextIO
 
-from fstpattern.errors import InputError, some_of, warn
-from fstpattern.storage.decoding import BinaryFile, check_plain_text, decoded_bytes, first_lines, whole_lines
-from fstpattern.storage.tables import read_table
+from fstpattern.errors import InputError, reported_losses, some_of, warn
+from fstpattern.storage.decoding import BinaryFile, check_plain_text, decoded, decoded_bytes, first_lines, whole_lines
+from fstpattern.storage.sheets import ParquetTable, workbook_tabs
+from fstpattern.storage.tables import MOST_TITLE_LINES, column_key, find_header, no_header, read_text_table
 from fstpattern.text.column_layout import DOCUMENT_START, Layout, shows_tagged_tokens
-from fstpattern.text.documents import PASSAGE_CHARACTERS, DocumentId, Passage, text_passages, token_passages
+from fstpattern.text.documents import PASSAGE_CHARACTERS, Passage, text_passages, token_passages
+from fstpattern.text.fields import ReadOptions, column_among, record_passages
 from fstpattern.text.json_objects import JSON_START, json_objects
-from fstpattern.text.pubmed import MEDLINE_START, XML_START, Article, medline_articles, xml_articles
+from fstpattern.text.mail import MAILBOX_START, MESSAGE_START, Mail
+from fstpattern.text.markup import NoText, page_text, pdf_text, word_text
+from fstpattern.text.pubmed import (
+    MEDLINE_START,
+    PUBTATOR_START,
+    XML_START,
+    Article,
+    medline_articles,
+    pubtator_articles,
+    xml_articles,
+)
 from fstpattern.text.text_file import TextFile
 
-DEFAULT_TEXT_FIELD = "text"
-
 _START_LINES, _START_CHARACTERS, _LAYOUT_LINES = 10, 1000, 2000
+_TELLING_BYTES = 1 << 14
 _BLANK_LINE = re.compile(r"\n(?:[^\S\n]*\n|\s+$)")
-_MARKUP_START = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html)")
 _RANGE = re.compile(r"\d+-\d+")  # CoNLL-U gives a contraction a row above those of its words.
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    text_field: str | None = None
-    id_field: str | None = None
-    encoding: str = "utf-8"
+_STARTS = {
+    "pdf": re.compile(rb"%PDF-\d"),
+    "parquet": re.compile(rb"PAR1\x15"),
+    "html": re.compile(rb"(?is)(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html)\b"),
+}
+_STARTS_WITHOUT_ENDING = {**_STARTS, "mailbox": MAILBOX_START, "message": MESSAGE_START}
+_HAVE_NO_FIELDS = ("columns", "medline", "pubtator", "pdf", "word", "html")
+_CHOOSE = "Choose with --text-field or --id-field."
 
 
 def read_file(file: TextFile, options: ReadOptions, content: bytes | None = None) -> Iterator[Passage]:
-    """A document's id is its `id_field`, or else the file's name and the line on which it starts.
+    """A document's id is its `id_field`, or else the file's name and the line, row or message at which it starts.
 
     `content` is all the file's bytes, if the caller has them.
     """
-    format = file.format
-    if format == "text" and content and (paragraph := _one_paragraph(content, options.encoding)):
+    is_plain = file.format == "text" and options == _DEFAULTS
+    if is_plain and content and (paragraph := _one_paragraph(content)):
         yield Passage(f"{file.name}:1", 0, paragraph)
         return
-    # A cell keeps its own line ends, so that offsets fit the text that any other reader of the table sees.
-    newline = "" if format == "table" or (options.text_field and not format) else None
     has_begun = False
     try:
-        with _opened(file, options.encoding, newline, content) as text:
-            passages = _read(text, file, options)
+        for passage in _passages(file, options, content):
             has_begun = True
-            yield from passages
-    except BinaryFile as error:
+            yield passage
+    except (BinaryFile, NoText) as error:
         if file.is_named or has_begun:
             raise
         warn(f"Skipped {error}")
 
 
-def _one_paragraph(content: bytes, encoding: str) -> str | None:
+def check_id_field(files: Sequence[TextFile], options: ReadOptions) -> None:
+    """Refuse an option that would be ignored."""
+    if options.id_field and all(_lacks_fields(file, options) for file in files):
+        raise InputError(f'{files[0].name}: this has no fields, so no "{options.id_field}". Drop --id-field.')
+
+
+def _lacks_fields(file: TextFile, options: ReadOptions) -> bool:
+    if file.format != "text" or file.is_stream:
+        return file.format in _HAVE_NO_FIELDS
+    with file.open_text(options.encoding) as text:
+        return _format_of(first_lines(text), file, options) not in ("json", "table")
+
+
+def _passages(file: TextFile, options: ReadOptions, content: bytes | None) -> Iterator[Passage]:
+    # A cell keeps its own line ends, so that offsets fit the text that any other reader of the table sees.
+    newline = "" if file.format == "table" or (options.text_field and not file.format) else None
+    if content is not None and _format_by_start(file, content) not in _WHOLE_READERS:
+        yield from _read(
+            decoded_bytes(content, file.name, file.codec(options.encoding, content), newline), file, options
+        )
+        return
+    with file.open() as stream:
+        if (format := _format_by_start(file, head := stream.peek())) in _WHOLE_READERS:
+            with file.on_disk(stream) as path:
+                yield from _WHOLE_READERS[format](path, file, options)
+        else:
+            with decoded(stream, file.name, file.codec(options.encoding, head), newline) as text:
+                yield from _read(text, file, options)
+
+
+def _format_by_start(file: TextFile, head: bytes) -> str:
+    """A download or a saved message often has no ending, or that of plain text."""
+    if file.format not in (None, "text"):
+        return file.format
+    starts = _STARTS if file.format else _STARTS_WITHOUT_ENDING
+    return next((format for format, pattern in starts.items() if pattern.match(head, 0, _TELLING_BYTES)), "")
+
+
+def _one_paragraph(content: bytes) -> str | None:
     """Most tiny files are one, and for those, to go line by line takes longer than to tokenise."""
-    if encoding != "utf-8" or not content[:1].isalnum() or b"\r" in content or b"\0" in content:
+    if not content[:1].isalnum() or b"\r" in content or b"\0" in content:
         return None
     text = content.decode(errors="replace")
-    return None if "\ufffd" in text or _BLANK_LINE.search(text) or MEDLINE_START.match(text) else text
-
-
-def _opened(
-    file: TextFile, encoding: str, newline: str | None, content: bytes | None
-) -> AbstractContextManager[TextIO]:
-    if content is None:
-        return file.open_text(encoding, newline)
-    return decoded_bytes(content, file.name, encoding, newline)
+    is_other = "\ufffd" in text or _BLANK_LINE.search(text) or MEDLINE_START.match(text) or PUBTATOR_START.match(text)
+    return None if is_other else text
 
 
 def _read(text: TextIO, file: TextFile, options: ReadOptions) -> Iterable[Passage]:
     head = [text.readline(PASSAGE_CHARACTERS)]
     check_plain_text(head[0], file.name)
     format = file.format
-    if not format or (format == "text" and head[0].isspace()):
-        head = first_lines(text, head[0])
-    if format in (None, "text") and MEDLINE_START.match("".join(head[:_START_LINES])):
-        format = "medline"  # PubMed saves it as .txt.
-    format = format or _format_of(head, file.name, options)
+    if not format or format == "text":
+        if not format or head[0].isspace() or options != _DEFAULTS or head[0].startswith(("{", "[")):
+            head = first_lines(text, head[0])
+        format = _format_of(head, file, options)
     if format in ("text", "xml"):
         rest: Iterator[str] = iter(partial(text.readline, PASSAGE_CHARACTERS), "")
     else:
@@ -89,17 +126,25 @@ def _read(text: TextIO, file: TextFile, options: ReadOptions) -> Iterable[Passag
     return _READERS[format](itertools.chain(head, rest), file.name, options) if any(head) else ()
 
 
-def _format_of(head: Sequence[str], name: str, options: ReadOptions) -> str:
-    """For a file whose name does not tell."""
+def _format_of(head: Sequence[str], file: TextFile, options: ReadOptions) -> str:
+    """For a file with no known ending, or that of plain text, which PubMed and Excel also give their exports."""
     start = "".join(line[:_START_CHARACTERS] for line in head[:_START_LINES])
-    if JSON_START.match(start):
+    if MEDLINE_START.match(start):
+        return "medline"
+    if PUBTATOR_START.match(start):
+        return "pubtator"
+    has_fields = bool(options.text_field or options.id_field)
+    if JSON_START.match(start) and (has_fields or not file.format):
         return "json"
+    if file.format:
+        header = find_header(head[:MOST_TITLE_LINES], options.fields) if has_fields else None
+        return "table" if header and header.line == 1 else "text"
     if XML_START.match(start):
         return "xml"
-    if options.text_field:
+    if has_fields:
         return "table"
-    if _MARKUP_START.match(start):
-        warn(f"{name}: its tags are read as words. Take the text out of the XML or HTML first.")
+    if start.lstrip().startswith("<?xml"):
+        raise InputError(f"{file.name}: XML, whose tags would be read as words. Take the text out of it first.")
     return "columns" if shows_tagged_tokens(head) else "text"
 
 
@@ -116,22 +161,12 @@ def _read_text(pieces: Iterator[str], name: str, options: ReadOptions) -> Iterat
 
     for blank, document in itertools.groupby(pieces, is_blank):
         if not blank:
-            yield from text_passages(f"{name}:{line}", document)
+            yield from text_passages(f"{name}:{line}", (each.replace("\r\r\n", "\n") for each in document))
 
 
 def _read_json(lines: Iterator[str], name: str, options: ReadOptions) -> Iterator[Passage]:
-    field = options.text_field or DEFAULT_TEXT_FIELD
-    has_field, other_fields = False, {}
-    for number, place, record in json_objects(lines, name):
-        if field in record:
-            has_field = True
-        else:
-            other_fields = record
-        given = record.get(options.id_field) if options.id_field else None
-        document = _document_id(given, bool(record.get(field)), name, number, options)
-        yield from cell_passages(document, record.get(field), place)
-    if other_fields and not has_field:
-        raise InputError(f'{name}: no field "{field}". Give --text-field one of: {some_of(other_fields)}.')
+    objects = json_objects(lines, name, options.fields[0])
+    return record_passages(((f"{name}:{number}", place, each) for number, place, each in objects), name, options)
 
 
 def _read_articles(
@@ -141,15 +176,9 @@ def _read_articles(
 
 
 def _read_rows(lines: Iterator[str], name: str, options: ReadOptions) -> Iterator[Passage]:
-    columns = [options.text_field or DEFAULT_TEXT_FIELD, *filter(None, [options.id_field])]
-    for line, cells in read_table(lines, name, columns, advice="Choose with --text-field or --id-field."):
-        text, document = cells[0], f"{name}:{line}" if len(cells) == 1 else cells[1].strip()
-        if not document:
-            document = str(_document_id(None, bool(text.strip()), name, line, options))
-        if len(text) <= PASSAGE_CHARACTERS:
-            yield Passage(document, 0, text)
-        else:
-            yield from text_passages(document, [text])
+    rows = read_text_table(lines, name, options.fields, _CHOOSE)
+    by_key = ReadOptions(column_key(options.text_field or "") or None, column_key(options.id_field or "") or None)
+    return record_passages(((f"{name}:{line}", f"{name}, line {line}", cells) for line, cells in rows), name, by_key)
 
 
 def _read_columns(lines: Iterator[str], name: str, options: ReadOptions) -> Iterator[Passage]:
@@ -160,7 +189,7 @@ def _read_columns(lines: Iterator[str], name: str, options: ReadOptions) -> Iter
 
     def document_of(numbered: tuple[int, str]) -> int:
         nonlocal first_line
-        if numbered[1].startswith(DOCUMENT_START):
+        if DOCUMENT_START in numbered[1] and layout.starts_document(layout.cells(numbered[1])):
             first_line = numbered[0]
         return first_line
 
@@ -171,46 +200,85 @@ def _read_columns(lines: Iterator[str], name: str, options: ReadOptions) -> Iter
 
 def _sentences(rows: Iterable[list[str]], layout: Layout) -> Iterator[list[str]]:
     tokens: list[str] = []
-    number = ""
+    sentence = ""
     for cells in rows:
-        is_token = len(cells) > 0 and cells[0] != DOCUMENT_START
-        if tokens and (not is_token or (layout.numbers_sentences and cells[0] != number)):
+        is_token = len(cells) > 0 and not layout.starts_document(cells)
+        if is_token and layout.is_comment(cells, bool(tokens)):
+            continue
+        if tokens and (not is_token or layout.sentence_of(cells, sentence) != sentence):
             yield tokens
             tokens = []
-        if not is_token or (cells[0][0] == "#" and layout.is_comment(cells, bool(tokens))):
-            continue
-        number = cells[0]
-        if not (layout.token and _RANGE.fullmatch(number)):
+        if is_token and not (layout.token and _RANGE.fullmatch(cells[0])):
+            sentence = layout.sentence_of(cells, sentence)
             tokens += cells[layout.token : layout.token + 1]
     yield tokens
 
 
-def cell_passages(document: DocumentId, cell: object, place: str) -> Iterator[Passage]:
-    """A cell holds a string, a list of tokens, a list of such sentences, a number, or nothing."""
-    if isinstance(cell, str):
-        return text_passages(document, [cell])
-    if cell is None or isinstance(cell, int | float):
-        is_missing = cell is None or cell != cell  # NaN
-        return text_passages(document, [] if is_missing else [str(cell)])
-    if isinstance(cell, list | tuple):
-        sentences = cell if cell and all(map(isinstance, cell, itertools.repeat((list, tuple)))) else [cell]
-        with suppress(TypeError):  # Joining the tokens is the quickest check that they are strings.
-            return iter(list(token_passages(document, sentences)))
-    raise InputError(f"{place}: expected a string or a list of tokens, but found {cell!r:.60}.")
+def _read_workbook(path: Path, file: TextFile, options: ReadOptions) -> Iterator[Passage]:
+    """Each sheet that has the text's column is a table. Any after the first has its name in its documents' ids."""
+    others: dict[str, list[str]] = {}
+    name = file.name
+    with path.open("rb") as stream:
+        for tab, lines in workbook_tabs(stream, file.name):
+            head = list(itertools.islice(lines, MOST_TITLE_LINES))
+            if find_header(head, options.fields[:1]):
+                yield from _read_rows(itertools.chain(head, lines), name or f"{file.name}/{tab}", options)
+                name = ""
+            else:
+                others[tab] = head
+    if name:
+        raise no_header(next(iter(others.values()), []), name, options.fields[:1], _CHOOSE)
+    if others:
+        warn(f'{file.name}: left out the sheets with no column "{options.fields[0]}": {some_of(others)}.')
 
 
-def _document_id(given: object, has_text: bool, name: str, line: int, options: ReadOptions) -> DocumentId:
-    if options.id_field and given not in (None, ""):
-        return given if isinstance(given, int) else str(given)
-    if options.id_field and has_text:
-        raise InputError(f'{name}, line {line}: no "{options.id_field}". Fill it in, or drop --id-field.')
-    return f"{name}:{line}"
+def _read_parquet(path: Path, file: TextFile, options: ReadOptions) -> Iterator[Passage]:
+    with path.open("rb") as stream:
+        table, name = ParquetTable(stream, file.name), file.name
+        flags = ("--text-field", "--id-field")
+        columns = [column_among(table.columns, *each) for each in zip(options.fields, itertools.repeat(name), flags)]
+        rows = enumerate(table.rows(list(dict.fromkeys(columns))), 1)
+        yield from record_passages(((f"{name}:{n}", f"{name}, row {n}", cells) for n, cells in rows), name, options)
 
 
+def _read_mail(is_mailbox: bool, path: Path, file: TextFile, options: ReadOptions) -> Iterator[Passage]:
+    """A header, such as Message-ID, can be the id."""
+    with reported_losses() as losses:
+        mail = Mail(file.name, file.given, options.encoding, losses)
+        for number, message in enumerate(mail.messages(path) if is_mailbox else [mail.message(path.read_bytes())], 1):
+            place = f"{file.name}, message {number}" if is_mailbox else file.name
+            document = str(message.get(options.id_field, "")).strip() if options.id_field else f"{file.name}:{number}"
+            if not document:
+                raise InputError(f'{place}: no header "{options.id_field}". Drop --id-field.')
+            yield from text_passages(document, [mail.text_of(message, place)])
+
+
+def _read_page(path: Path, file: TextFile, options: ReadOptions) -> Iterator[Passage]:
+    data = path.read_bytes()
+    return text_passages(f"{file.name}:1", [page_text(data, file.name, file.codec(options.encoding, data))])
+
+
+def _read_document(
+    text_of: Callable[[Path, str], str], path: Path, file: TextFile, options: ReadOptions
+) -> Iterator[Passage]:
+    return text_passages(f"{file.name}:1", [text_of(path, file.name)])
+
+
+_DEFAULTS = ReadOptions()
+_WHOLE_READERS: dict[str, Callable[[Path, TextFile, ReadOptions], Iterator[Passage]]] = {
+    "pdf": partial(_read_document, pdf_text),
+    "word": partial(_read_document, word_text),
+    "html": _read_page,
+    "message": partial(_read_mail, False),
+    "mailbox": partial(_read_mail, True),
+    "workbook": _read_workbook,
+    "parquet": _read_parquet,
+}
 _READERS: dict[str, Callable[[Iterator[str], str, ReadOptions], Iterator[Passage]]] = {
     "text": _read_text,
     "json": _read_json,
     "medline": partial(_read_articles, medline_articles),
+    "pubtator": partial(_read_articles, pubtator_articles),
     "xml": partial(_read_articles, xml_articles),
     "table": _read_rows,
     "columns": _read_columns,

@@ -6,16 +6,19 @@ from importlib.resources import files
 
 import numpy as np
 
-from fstpattern.kernels import Array, kernel
-from fstpattern.text.characters import LOWER, UPPER
+from fstpattern.kernels import Array, inlined, kernel
+from fstpattern.text.characters import LOWER, TAIL, UPPER
 from fstpattern.text.words import DASH, END_ID, START_ID
 
 # The parts that a word can play, as bits.
 _STOP, _SOFT_STOP, _WIDE_STOP, _ABBREVIATION, _INITIAL, _OPENER, _CLOSER, _PAUSE, _PERIOD, _HYPHEN = (
     1 << bit for bit in range(10)
 )
+_ORDINAL, _BEFORE_ORDINAL, _AFTER_ORDINAL = (1 << bit for bit in range(10, 13))
 _ENDING = _STOP | _SOFT_STOP | _WIDE_STOP
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}")
+_COUNTING = re.compile(r"[0-9]{1,3}|[0-9]{1,2}\.[0-9]{1,2}|[IVX]{2,5}")
+_LONGEST_COUNTING = 5
 
 _MOST_TOKENS_WRAPPED = 60
 _FULL_LINE_BYTES = 60
@@ -30,10 +33,11 @@ def line_breaks(text: Array, kinds: Array, starts: Array, lengths: Array) -> Arr
     line_ends = np.r_[-1, np.flatnonzero(text == ord("\n")), len(text)]
     first_tokens = np.searchsorted(starts, np.maximum(line_ends, 0).astype(starts.dtype))
     sizes, token_counts, below = np.diff(line_ends), np.diff(first_tokens), first_tokens[1:-1]
-    certain = (token_counts[:-1] == 0) | (token_counts[:-1] > _MOST_TOKENS_WRAPPED)
+    is_open = np.append(True, kinds[line_ends[1:-1]] != TAIL)  # Whether each line starts outside a broken word.
+    certain = ((token_counts[:-1] == 0) & is_open[:-1] | (token_counts[:-1] > _MOST_TOKENS_WRAPPED)) & is_open[1:]
     breaks = np.zeros(len(starts) + 1, np.bool_)
     breaks[below[certain]] = breaks[-1] = True
-    full = (sizes[1:] >= _FULL_LINE_BYTES) & (token_counts[1:] > 0)
+    full = (sizes[1:] >= _FULL_LINE_BYTES) & (token_counts[1:] > 0) & is_open[1:]
     below, size, size_below = below[full], sizes[:-1][full], sizes[1:][full]
     breaks[below[(2 * (size + lengths[below]) < size_below) & (kinds[starts[below]] != LOWER)]] = True
     return breaks
@@ -50,6 +54,9 @@ def word_roles(ids: dict[str, int]) -> tuple[Array, Array]:
             roles[word] = roles.get(word, 0) | _ABBREVIATION | _INITIAL
         elif _DOTTED.fullmatch(word):
             roles[word] = _ABBREVIATION
+    for word in [word for word in ids if len(word) <= _LONGEST_COUNTING and word[0] in "0123456789IVX"]:
+        if _COUNTING.fullmatch(word):
+            roles[word] = roles.get(word, 0) | _ORDINAL
     role_of, turned = np.zeros(len(ids), np.int16), np.zeros(len(ids), np.int32)
     for word, role in roles.items():
         role_of[ids[word]] = role
@@ -101,7 +108,8 @@ def _mark(
             out_tokens[count + 1], out_starts[count + 1], out_lengths[count + 1] = START_ID, start, 0
             count, pending = count + 2, 0
         if role & _ENDING:
-            pending = role
+            is_dotted = role & _PERIOD != 0 and attached and not ends and not breaks[at + 1]
+            pending = 0 if is_dotted and _is_ordinal(tokens, starts, kinds, roles, at) else role
         elif role & _HYPHEN and not attached:
             word = turned[word]
         elif role & _ABBREVIATION and has_period:
@@ -115,6 +123,16 @@ def _mark(
         count, at, previous_end = count + 1, at + 1, end
     out_tokens[count], out_starts[count], out_lengths[count] = END_ID, previous_end, 0
     return count + 1
+
+
+@inlined
+def _is_ordinal(tokens: Array, starts: Array, kinds: Array, roles: Array, period: int) -> bool:
+    """Whether this period makes an ordinal of the number before it: "am 3. Oktober", "Friedrich II. von Preußen"."""
+    if not roles[tokens[period - 1]] & _ORDINAL:
+        return False
+    following, kind = roles[tokens[period + 1]], kinds[starts[period + 1]]
+    is_introduced = roles[tokens[max(period - 2, 0)]] & _BEFORE_ORDINAL != 0 and following & _OPENER == 0
+    return bool(kind == LOWER or following & _AFTER_ORDINAL != 0 or is_introduced)
 
 
 @cache
@@ -135,6 +153,8 @@ def _listed_roles() -> dict[str, int]:
         (_HYPHEN, ["-"]),
         (_ABBREVIATION, abbreviations),
         (_OPENER, _read_words("openers.txt")),
+        (_BEFORE_ORDINAL, [form for word in _read_words("before-ordinals.txt") for form in (word, word.capitalize())]),
+        (_AFTER_ORDINAL, _read_words("after-ordinals.txt")),
     ):
         roles |= {word: roles.get(word, 0) | role for word in words}
     return roles

@@ -1,30 +1,46 @@
 """One file of text, on this machine or another: its format by its name, its content and its version."""
 
+import bz2
+import gzip
+import io
+import lzma
 import os
+import shutil
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import PurePosixPath
-from typing import Any, BinaryIO, NamedTuple, TextIO, cast
+from pathlib import Path, PurePosixPath
+from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from fsspec.implementations.local import LocalFileSystem
 
-from fstpattern.storage.decoding import decoded
+from fstpattern.storage.decoding import HEAD_BYTES, codec_for, decoded, refusing_unreadable
+from fstpattern.storage.scratch import scratch_folder
+from fstpattern.storage.sheets import WORKBOOK_SUFFIXES
 from fstpattern.text.column_layout import COLUMN_SUFFIXES
-from fstpattern.text.urls import is_on_web
+from fstpattern.text.urls import Download, is_on_web, request
 
 _FORMATS = {
     **dict.fromkeys((".txt", ".text", ".md"), "text"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "json"),
     **dict.fromkeys((".csv", ".tsv"), "table"),
     **dict.fromkeys((*COLUMN_SUFFIXES, ".conllu"), "columns"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys(WORKBOOK_SUFFIXES, "workbook"),
+    **dict.fromkeys((".eml", ".mht", ".mhtml"), "message"),
+    ".mbox": "mailbox",
     ".nbib": "medline",
+    ".pubtator": "pubtator",
+    ".pdf": "pdf",
+    ".docx": "word",
+    ".parquet": "parquet",
 }
-_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
-_SMALL_BYTES = 1 << 16
+_COMPRESSIONS: dict[str, Callable[[BinaryIO], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_GZIP_START = b"\x1f\x8b"
+_SMALL_BYTES, _TELLING_BYTES = 1 << 16, 1024
 # What fsspec's file systems call the facts that change with a file's content, best first.
 _VERSION_FIELDS = (
     *("ETag", "etag", "generation", "Content-MD5", "Digest"),
@@ -43,49 +59,81 @@ class Stamp(NamedTuple):
 @dataclass(slots=True)
 class TextFile:
     name: str
-    """The path as the user would write it, less any secret. Document ids and messages use it."""
+    """For document ids and messages. It is never an absolute path, and holds no secret."""
     path: str
     filesystem: Any = None
     is_named: bool = True
     """False for a file that a folder or a glob led to."""
     url: str | None = field(default=None, repr=False)
+    given: str = ""
+    """The path as the user would write it, if that is not its name."""
     suffix: str = field(init=False)
     compression: str | None = field(init=False)
     format: str | None = field(init=False)
 
     def __post_init__(self) -> None:
         self.suffix, self.compression = _endings(self.path)
-        self.format = _FORMATS.get(self.suffix)
-
-    @property
-    def location(self) -> str:
-        """What leads `find_files` to this file again. It may hold a password."""
-        return self.url or self.name
+        self.format, self.given = _FORMATS.get(self.suffix), self.given or self.name
 
     @property
     def key(self) -> str:
         """The same for all the ways of naming one file."""
-        return self.path if isinstance(self.filesystem, LocalFileSystem) else self.location
+        return self.url or self.path
 
-    def open(self) -> AbstractContextManager[BinaryIO]:
-        if self.filesystem is None:
-            return nullcontext(sys.stdin.buffer)
-        if isinstance(self.filesystem, LocalFileSystem) and not self.compression:
-            return open(self.path, "rb")  # noqa: PTH123  Python reads lines faster from its own file objects.
-        as_stream = {"block_size": 0} if is_on_web(self.path) else {}  # Not every server can send a part of a file.
-        return cast(BinaryIO, self.filesystem.open(self.path, "rb", compression=self.compression, **as_stream))
+    @property
+    def is_local(self) -> bool:
+        return isinstance(self.filesystem, LocalFileSystem)
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether it can be read only once."""
+        return self.filesystem is None or (self.is_local and not os.path.isfile(self.path))  # noqa: PTH113
+
+    @contextmanager
+    def open(self) -> Iterator[io.BufferedReader]:
+        """Unpacked, and with its start there to `peek` at. "Content-Encoding: gzip" unpacks a `.gz` on its way."""
+        with ExitStack() as stack, refusing_unreadable(self.name):
+            stream: Any
+            if self.filesystem is None:
+                stream = _buffered(sys.stdin.buffer, stack)
+            elif self.is_local:
+                stream = stack.enter_context(open(self.path, "rb", HEAD_BYTES))  # noqa: PTH123  Far quicker.
+            else:
+                stream = _buffered(stack.enter_context(Download(self.filesystem, self.path, self.key)), stack)
+            is_unpacked = self.compression == ".gz" and is_on_web(self.path) and stream.peek()[:2] != _GZIP_START
+            if self.compression and not is_unpacked:
+                stream = _buffered(stack.enter_context(_COMPRESSIONS[self.compression](stream)), stack)
+            yield stream
 
     @contextmanager
     def open_text(self, encoding: str, newline: str | None = None) -> Iterator[TextIO]:
-        with self.open() as stream, decoded(stream, self.name, encoding, newline) as text:
+        with self.open() as stream, decoded(stream, self.name, self.codec(encoding, stream.peek()), newline) as text:
             yield text
+
+    @contextmanager
+    def on_disk(self, stream: BinaryIO) -> Iterator[Path]:
+        """For a library that jumps about in the file: itself, or else a copy of the `stream` that it has open."""
+        if self.is_local and not self.compression and not self.is_stream:
+            yield Path(self.path)
+            return
+        with scratch_folder() as folder:
+            with (copy := folder / "copy").open("wb") as file:
+                shutil.copyfileobj(stream, file)
+            yield copy
+
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(_TELLING_BYTES)
+
+    def codec(self, encoding: str, head: bytes) -> str:
+        return codec_for(self.given, encoding, head)
 
     def stamp(self) -> Stamp:
         if self.filesystem is None:
             return Stamp()
-        if isinstance(self.filesystem, LocalFileSystem):
+        if self.is_local:
             return _stamp_of(os.stat(self.path))  # noqa: PTH116  Far quicker.
-        facts = self.filesystem.info(self.path)
+        facts = request(self.key, self.filesystem.info, self.path)
         mark = next((facts[fact] for fact in _VERSION_FIELDS if facts.get(fact)), None)
         return Stamp(facts.get("size"), f"{facts.get('size')} {mark}" if mark else None)
 
@@ -96,8 +144,7 @@ class TextFile:
 
     def read_if_small(self, stamp: Stamp) -> tuple[bytes, Stamp] | None:
         """A small local file's content, and its stamp after that was read, in the fewest calls on the system."""
-        is_local = isinstance(self.filesystem, LocalFileSystem)
-        if not (is_local and stamp.size and stamp.size <= _SMALL_BYTES) or self.compression:
+        if not (self.is_local and stamp.size and stamp.size <= _SMALL_BYTES) or self.compression:
             return None
         descriptor = os.open(self.path, os.O_RDONLY)
         try:
@@ -107,6 +154,13 @@ class TextFile:
         finally:
             os.close(descriptor)
         return (content, after) if len(content) == stamp.size else None
+
+
+def _buffered(source: Any, stack: ExitStack) -> io.BufferedReader:
+    """It leaves `source` open."""
+    stream: io.BufferedReader = io.BufferedReader(source, HEAD_BYTES)
+    stack.callback(stream.detach)
+    return stream
 
 
 def _stamp_of(state: os.stat_result) -> Stamp:
@@ -126,5 +180,5 @@ def _endings(path: str) -> tuple[str, str | None]:
 def _parse_endings(endings: str) -> tuple[str, str | None]:
     """Many files end alike, and for a small one, parsing a path takes longer than reading the text."""
     path = PurePosixPath(f"name.{endings.lower()}".rstrip("."))  # From Python 3.14, a last dot is a suffix.
-    compression = _COMPRESSIONS.get(path.suffix)
+    compression = path.suffix if path.suffix in _COMPRESSIONS else None
     return (path.with_suffix("") if compression else path).suffix, compression

@@ -12,6 +12,7 @@ from fstpattern.errors import InputError
 from fstpattern.kernels import Array
 from fstpattern.text.characters import byte_kinds
 from fstpattern.text.documents import Passage, encode
+from fstpattern.text.hyphenation import mend_line_ends
 from fstpattern.text.located import Located
 from fstpattern.text.sentences import line_breaks, mark_sentences, word_roles
 from fstpattern.text.spans import distinct_spans
@@ -63,7 +64,7 @@ class Tokenized(Located, WordTable):
 
     def first_words(self) -> Array:
         """The position of each sentence's first word, past any quotes, brackets or dashes."""
-        is_mark = np.array([not word[0].isalnum() for word in self.words], np.bool_)
+        is_mark = np.array([not word.lstrip("#@.")[:1].isalnum() for word in self.words], np.bool_)
         is_mark[END_ID] = False
         positions = self.sentence_starts[:-1] + 1
         waiting = np.arange(len(positions))
@@ -118,6 +119,7 @@ def tokenize(batch: Sequence[Passage]) -> Tokenized:
     passage_starts = np.cumsum(sizes) - sizes
     kinds = byte_kinds(text)
     if not batch or batch[0].sentences is None:
+        mend_line_ends(text, kinds, passage_starts)
         starts, lengths = find_tokens(text, kinds)
         breaks = line_breaks(text, kinds, starts, lengths)
         tokens, ids = _number_words(text, starts, lengths)

@@ -11,6 +11,7 @@ from fstpattern.text.characters import (
     HYPHEN,
     JOINER,
     LOWER,
+    OTHER,
     PERIOD,
     SPACE,
     TAIL,
@@ -18,7 +19,8 @@ from fstpattern.text.characters import (
 )
 
 MAX_TOKEN_BYTES = 250
-_SMALL_S, _CAPITAL_S = b"sS"
+_SMALL_S, _CAPITAL_S, _PLUS, _HASH, _AT, _SLASH = b"sS+#@/"
+_LONGEST_CODE = 6
 
 
 def find_tokens(text: Array, kinds: Array) -> tuple[Array, Array]:
@@ -36,7 +38,12 @@ def _find_tokens(text: Array, kinds: Array, starts: Array, lengths: Array) -> in
         if kind in (SPACE, TAIL):
             start += 1
             continue
-        end = _word_end(text, kinds, start) if kind <= DIGIT else _punctuation_end(text, kinds, start)
+        if kind <= DIGIT or _is_prefix(text, kinds, start):
+            end = _word_end(text, kinds, start + (kind > DIGIT))
+            if kinds[end] == OTHER and kind <= UPPER:
+                end = _signs_end(text, kinds, end)
+        else:
+            end = _punctuation_end(text, kinds, start)
         while end - start > MAX_TOKEN_BYTES:
             cut = start + MAX_TOKEN_BYTES
             while text[cut] & 0xC0 == 0x80:
@@ -50,7 +57,7 @@ def _find_tokens(text: Array, kinds: Array, starts: Array, lengths: Array) -> in
 
 @inlined
 def _word_end(text: Array, kinds: Array, start: int) -> int:
-    """Letters and digits, and the punctuation that binds them: AT&T, O'Brien, 3.5, U.S, IL-2, 2,4-D."""
+    """Letters and digits, and the punctuation that binds them: AT&T, O'Brien, 3.5, U.S, IL-2, 2,4-D, PL/I."""
     end, is_number = start, True
     while True:
         piece = end
@@ -76,10 +83,48 @@ def _word_end(text: Array, kinds: Array, start: int) -> int:
         elif link == HYPHEN:
             binds = after == DIGIT or is_number
         else:
-            binds = link == JOINER
+            binds = link == JOINER or (text[end] == _SLASH and _is_code(text, kinds, start, following))
         if not binds:
             return end
         end = following
+
+
+@inlined
+def _is_prefix(text: Array, kinds: Array, at: int) -> bool:
+    """Whether the mark here starts a word, as in #MeToo, @ada and .NET."""
+    is_tag = (text[at] == _HASH or text[at] == _AT) and kinds[at + 1] <= CASELESS
+    if not (is_tag or (kinds[at] == PERIOD and kinds[at + 1] == UPPER and kinds[at + 2] == UPPER)):
+        return False
+    before = kinds[_before(kinds, at)]
+    return bool(before == SPACE or (is_tag and before > DIGIT))
+
+
+@inlined
+def _signs_end(text: Array, kinds: Array, at: int) -> int:
+    """Past the signs that end a word, as in C#, Disney+, C++ and C++17. In "a+b" none does."""
+    if text[at] == _PLUS and kinds[at + 1] == OTHER and text[at + 1] == _PLUS and kinds[at + 2] > CASELESS:
+        at += 2
+        while kinds[at] == DIGIT or kinds[at] == TAIL:
+            at += 1
+    elif (text[at] == _PLUS or text[at] == _HASH) and kinds[at + 1] > TAIL:
+        at += 1
+    return at
+
+
+@inlined
+def _is_code(text: Array, kinds: Array, start: int, end: int) -> bool:
+    """Whether the slash before `end` is within a few capitals and digits, as in PL/I, OS/2 and TCP/IP."""
+    while kinds[end] <= TAIL:
+        end += 1
+    if (
+        end - start > _LONGEST_CODE
+        or kinds[start] != UPPER
+        or (kinds[end] == OTHER and _signs_end(text, kinds, end) > end)
+    ):
+        return False
+    while start < end and kinds[start] != LOWER and kinds[start] != TAIL and kinds[start] != PERIOD:
+        start += 1
+    return start == end and not (kinds[end] == PERIOD and kinds[end + 1] == UPPER)
 
 
 @inlined

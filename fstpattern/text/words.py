@@ -25,11 +25,12 @@ _FOLDS = str.maketrans(
     | dict.fromkeys(_INVISIBLE, "")
     | {"…": "...", "\u200b": " "}
 )
+_BROKEN = re.compile(r"(?<=[\w\u0300-\u036f])([-\u2010\u00ad])[ \t\r]*\n[ \t]*(?=\w)")
 NEEDS_WORK = re.compile(r"[^!-~]|[&<\\]")
 _TO_ESCAPE = re.compile(r"[\x00-\x20]|\\|^<(?=.)")
 _ESCAPED = re.compile(r"\\(x[0-9a-f]{2}|.?)")
 # After the hyphen and the slash come the hyphen and the two apostrophes of Hebrew.
-_CLOSED_UP = re.compile(r" (?='[sS]\b|[,.!?)])| ([-/\u05be\u05f3\u05f4]) |(?<=\w') (?=\w)|(?<=\() ")
+_CLOSED_UP = re.compile(r" (?='[sS]\b|[,!?)]|\.(?![A-Z]))| ([-/\u05be\u05f3\u05f4]) |(?<=\w') (?=\w)|(?<=\() ")
 
 
 def decode_entity(entity: str) -> str:
@@ -38,8 +39,9 @@ def decode_entity(entity: str) -> str:
 
 
 def fold(text: str) -> str:
-    """NFC, with HTML entities decoded, quotes straight, spaces plain and invisible marks gone."""
+    """NFC, with entities decoded, quotes straight, spaces plain, invisible marks gone and broken words whole."""
     decoded = re.sub(ENTITY, lambda match: decode_entity(match[0]), text)
+    decoded = _BROKEN.sub(_mended, decoded) if "\n" in decoded else decoded
     return " ".join(unicodedata.normalize("NFC", decoded.translate(_FOLDS)).split())
 
 
@@ -62,6 +64,12 @@ def capitalised(word: str) -> str:
 def spell(phrase: Iterable[str]) -> str:
     """Words as a reader writes them: `Mercedes - Benz` is "Mercedes-Benz"."""
     return _CLOSED_UP.sub(r"\1", " ".join(map(to_token, phrase)))
+
+
+def _mended(broken: re.Match[str]) -> str:
+    """Between two letters, and before a small one, the hyphen is only there for the break."""
+    before, after = broken.string[broken.start() - 1], broken.string[broken.end()]
+    return "" if after.islower() and not before.isdigit() else broken[1]
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -1,0 +1,60 @@
+"""No output takes the place of an input. Readers and writers each say what they touch, and the later one refuses."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fstpattern.errors import InputError
+
+_Identity = tuple[int, int]
+
+
+@dataclass
+class _Touched:
+    inputs: set[_Identity] = field(default_factory=set)
+    outputs: dict[_Identity, Path] = field(default_factory=dict)
+
+
+_touched: ContextVar[_Touched | None] = ContextVar("touched files", default=None)
+
+
+@contextmanager
+def guarding_inputs() -> Iterator[None]:
+    """For one job: a command, or a call that reads and writes. Outside any job, nothing is remembered."""
+    token = _touched.set(_touched.get() or _Touched())
+    try:
+        yield
+    finally:
+        _touched.reset(token)
+
+
+def note_inputs(files: Iterable[str | Path | int]) -> None:
+    """Paths, or descriptors."""
+    if touched := _touched.get():
+        for identity in filter(None, map(_identity, files)):
+            touched.inputs.add(identity)
+            _check(touched, identity)
+
+
+def note_outputs(files: Iterable[Path]) -> None:
+    """Files that are about to be replaced."""
+    if touched := _touched.get():
+        for file in files:
+            if identity := _identity(file):
+                touched.outputs[identity] = file
+                _check(touched, identity)
+
+
+def _check(touched: _Touched, identity: _Identity) -> None:
+    if identity in touched.inputs and identity in touched.outputs:
+        raise InputError(f"{touched.outputs[identity]}: this is part of the input to read. Write to another place.")
+
+
+def _identity(file: str | Path | int) -> _Identity | None:
+    with suppress(OSError, ValueError):
+        state = os.stat(file)  # noqa: PTH116  It takes descriptors.
+        return state.st_dev, state.st_ino
+    return None
