@@ -16,7 +16,6 @@ from fstpattern.graph.aliases import AliasSource, check_types, read_aliases
 from fstpattern.graph.building import GraphBuilder
 from fstpattern.graph.deciding import Decider
 from fstpattern.graph.label_map import types_of_labels, warn_of_idle_relations
-from fstpattern.kernels import no_collecting
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.guard import guarding_inputs
@@ -99,14 +98,13 @@ def extract(
         text, ReadOptions(text_field, id_field, encoding), jobs, progress, in_sections=True
     )
     read = (builder.read(document) for document in documents)
-    with no_collecting():
-        if output is None:
-            for _ in read:
-                pass
-            return Graph(*builder.finish(), symmetric)
-        with new_folder(Path(output), GRAPH) as draft:
-            write_labelled(read, draft / DOCUMENTS, keep_tokens=False)
-            progress("Writing the graph", 0, None)
-            graph = Graph(*builder.finish(), symmetric)
-            write_graph(draft, graph)
+    if output is None:
+        for _ in read:
+            pass
+        return Graph(*builder.finish(), symmetric)
+    with new_folder(Path(output), GRAPH) as draft:
+        write_labelled(read, draft / DOCUMENTS, keep_tokens=False)
+        progress("Writing the graph", 0, None)
+        graph = Graph(*builder.finish(), symmetric)
+        write_graph(draft, graph)
     return graph

@@ -18,7 +18,6 @@ from fstpattern.graph.aliases import AliasSource, read_aliases
 from fstpattern.graph.building import GraphBuilder
 from fstpattern.graph.files import EDGE_FIELDS, NODE_FIELDS, edge_fields, node_fields, write_files
 from fstpattern.graph.results import Edge, Evidence, Node
-from fstpattern.kernels import no_collecting
 from fstpattern.report.graph_display import graph_html
 from fstpattern.report.graph_page import write_graph_page
 from fstpattern.storage.atomic import new_folder
@@ -57,10 +56,9 @@ class Graph:
         """
         symmetric = _saved_symmetric(labelled) if schema is None else load_schema(schema, encoding).symmetric
         builder = GraphBuilder({} if aliases is None else read_aliases(aliases, encoding), symmetric)
-        with no_collecting():
-            for document in with_tokens(read_labelled(labelled, encoding)):
-                builder.read(_in_order(document))
-            return cls(*builder.finish(), symmetric)
+        for document in with_tokens(read_labelled(labelled, encoding)):
+            builder.read(_in_order(document))
+        return cls(*builder.finish(), symmetric)
 
     def to_networkx(self) -> "networkx.MultiDiGraph[int]":
         """Nodes are their ids, and an edge's key is its relation. Each has the fields of GraphML, and its own."""
@@ -122,9 +120,8 @@ _TABLES: dict[str, Callable[[Graph], Table]] = {
 
 
 def write_graph(draft: Path, graph: Graph) -> None:
-    with no_collecting():
-        write_files(draft, graph.nodes, graph.edges, graph.symmetric)
-        write_graph_page(draft / "report.html", graph.nodes, graph.edges, graph.symmetric)
+    write_files(draft, graph.nodes, graph.edges, graph.symmetric)
+    write_graph_page(draft / "report.html", graph.nodes, graph.edges, graph.symmetric)
     Manifest.seal(draft, GRAPH, {"symmetric": sorted(graph.symmetric)})
 
 

@@ -11,7 +11,6 @@ from fstpattern.automata.grammar_files import load_grammar
 from fstpattern.automata.pattern_files import load_patterns
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.errors import InputError, check_range, some_of
-from fstpattern.kernels import no_collecting
 from fstpattern.lists.expansion import expand_classes
 from fstpattern.lists.guidance import gather_guidance
 from fstpattern.lists.language import choose_grammar
@@ -76,7 +75,6 @@ def expand(
     with (
         workers_of(jobs, scheduler) as workers,
         indexed(text, ReadOptions(text_field, id_field, encoding), jobs, progress, workers=workers) as index,
-        no_collecting(),
     ):
         corpus = Corpus(index, jobs, progress, workers, needed=words_of(guidance.names))
         chosen = given_grammar or choose_grammar(corpus)

@@ -15,7 +15,6 @@ from fstpattern.corpus.index import Index
 from fstpattern.corpus.parallel import Threads, Workers
 from fstpattern.corpus.shards import SHARD_CHARACTERS
 from fstpattern.errors import InputError
-from fstpattern.kernels import no_collecting
 from fstpattern.progress import Progress, silent
 from fstpattern.storage.manifest import INDEX
 from fstpattern.text import tokenized
@@ -62,7 +61,6 @@ def index(
     return Index.open(Path(folder))
 
 
-@no_collecting()
 def tokenize(text: str) -> list[list[Token]]:
     """The sentences of one document, each as its tokens, exactly as an index would have them."""
     sentences = []

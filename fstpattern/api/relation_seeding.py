@@ -24,7 +24,6 @@ from fstpattern.graph.pairs.examples import PairSource, read_pairs
 from fstpattern.graph.pairs.harvest import Harvest
 from fstpattern.graph.pairs.planning import requests
 from fstpattern.graph.pairs.results import PairLists
-from fstpattern.kernels import no_collecting
 from fstpattern.progress import Progress
 from fstpattern.text.fields import ReadOptions
 from fstpattern.text.locations import StrPath
@@ -56,7 +55,7 @@ def bootstrap_from(
     # The model remembers the map, so that extract needs none.
     renamed = {finder.labels[row]: given.entities[column] for row, column in np.argwhere(matrix).tolist()}
     given = replace(given, aliases={**given.aliases, **{a: b for a, b in renamed.items() if a not in given.entities}})
-    with indexed(text, options, jobs, progress, bare_passages) as index, no_collecting():
+    with indexed(text, options, jobs, progress, bare_passages) as index:
         texts = Corpus(index, jobs, progress)
         grown = bootstrap(texts, Harvest.of(texts, finder, given.entities, matrix), wanted, given, top)
     classes = word_classes_of(corpus, options.encoding, jobs, progress)

@@ -14,7 +14,6 @@ from fstpattern.automata.grammar_files import Grammar
 from fstpattern.automata.scanner import Scanner
 from fstpattern.automata.shapes import SlotFiller
 from fstpattern.errors import UnknownLabel, some_of
-from fstpattern.kernels import no_collecting
 from fstpattern.lists.deciding import with_decisions
 from fstpattern.lists.decisions import Decision, Decisions
 from fstpattern.lists.display import TABLES, run_html
@@ -98,7 +97,6 @@ def _extractor(names: NameList, filler: SlotFiller) -> Extractor:
     return extractor.with_written(Scanner(names.written.acceptor, filler), seen) if names.written else extractor
 
 
-@no_collecting()
 def load(folder: StrPath) -> Run:
     """Open a saved run, with its decisions and any edits to its lists, patterns and `.fst` files."""
     lists, grammar, settings, words = read_run(Path(folder))

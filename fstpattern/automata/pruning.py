@@ -1,7 +1,6 @@
 """Arc posteriors by forward-backward in the log semiring, and pruning by them."""
 
 import math
-import warnings
 from collections.abc import Mapping
 
 import numpy as np
@@ -65,10 +64,12 @@ def check_converges(fst: pynini.Fst) -> None:
     links = csc_array((np.ones(len(arcs)), (sources, targets)), (size, size))
     _, components = csgraph.connected_components(links, connection="strong")
     cyclic = components[sources] == components[targets]
-    with warnings.catch_warnings(action="ignore"):  # A singular matrix gives NaN, which fails the test below.
+    with np.errstate(over="ignore"):
         steps = csc_array((np.exp(-weights[cyclic]), (sources[cyclic], targets[cyclic])), (size, size))
-        # The sum 1 + A1 + AA1 + ... is finite exactly when (I - A)x = 1 has a positive solution.
-        loops = linalg.spsolve(eye_array(size, format="csc") - steps, np.ones(size))
+    try:  # The sum 1 + A1 + AA1 + ... is finite exactly when (I - A)x = 1 has a positive solution.
+        loops = linalg.splu(eye_array(size, format="csc") - steps).solve(np.ones(size))
+    except RuntimeError:  # It is singular.
+        loops = np.zeros(size)
     if not np.all((loops > 0) & (loops < _MOST_EXPECTED_LOOPS)):
         raise InputError("A cycle has a probability of 1 or more, so arcs have no posteriors. Raise its weights.")
 

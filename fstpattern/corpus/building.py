@@ -15,7 +15,6 @@ from fstpattern.corpus.parts import Part, Versions, plan_parts
 from fstpattern.corpus.shards import SHARD_CHARACTERS, shard_name
 from fstpattern.corpus.workshop import Batch, Done, Finished, Unread, Workshop
 from fstpattern.errors import InputError
-from fstpattern.kernels import no_collecting
 from fstpattern.progress import Progress
 from fstpattern.storage.atomic import beside, check_replaceable, inherit_permissions, new_folder
 from fstpattern.storage.locks import locked
@@ -134,7 +133,6 @@ def _take_over(index: Manifest, recorded: Sequence[_Recorded], done: Mapping[str
             first += len(shards)
 
 
-@no_collecting()
 def _make_shards(
     parts: Sequence[Part], done: Mapping[str, Done], workshop: Workshop, workers: Workers, progress: Progress
 ) -> None:

@@ -8,7 +8,7 @@ from er.features.packed import Packed
 from er.model import Model
 from er.predictions import Decided
 from fstpattern.graph.finders import Finder
-from fstpattern.kernels import Array, no_collecting
+from fstpattern.kernels import Array
 from fstpattern.tagger.joining import Tagged
 from fstpattern.tagger.matches import Stretches
 from fstpattern.tagger.model import Found
@@ -32,7 +32,6 @@ class Decider:
     is_one_way: bool
     """Whether two mentions have a relation in one direction at most, as they do in a bootstrap's patterns."""
 
-    @no_collecting()
     def decide(self, pieces: Pieces) -> tuple[int, list[Tagged]]:
         """The number of tokens, and each item with its tokens, spans and relations."""
         batch, schema = pieces.as_batch(self.finder.splitting), self.relations.schema

@@ -6,8 +6,8 @@ from operator import call
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from fstpattern.algebra import on_grid
 from fstpattern.corpus.corpus import Corpus, Stream
 from fstpattern.corpus.parallel import ordered_map
 from fstpattern.kernels import Array
@@ -50,8 +50,7 @@ def learn_word_classes(corpus: Corpus) -> WordClasses:
         partial(_embed, topic_owners, topic_words, words.counts, TOPIC_DIMENSIONS, TOPIC_COUNTS),
     ]
     corpus.progress("Learning word classes", 0, None)
-    with threadpool_limits(1, "blas"):  # The last bits of a sum must not depend on the number of cores.
-        (vectors, clusters), (topics, topic_clusters) = ordered_map(call, steps, corpus.jobs)
+    (vectors, clusters), (topics, topic_clusters) = ordered_map(call, steps, corpus.jobs)
     return WordClasses(
         keys=words.keys,
         counts=words.counts,
@@ -71,7 +70,7 @@ def _embed(
     owners: Array, contexts: Array, counts: Array, dimensions: int, cluster_counts: tuple[int, ...]
 ) -> tuple[Array, Array]:
     sample = np.argsort(-counts, kind="stable")[:SAMPLE]
-    vectors = reduce(context_weights(owners, contexts, len(counts)), sample, dimensions)
+    vectors = on_grid(reduce(context_weights(owners, contexts, len(counts)), sample, dimensions))
     clusters = np.column_stack([cluster(vectors, sample, count) + 1 for count in cluster_counts])
     clusters[~vectors.any(axis=1)] = 0
     vectors *= BYTE_SCALE

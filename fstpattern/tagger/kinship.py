@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import softmax
 
+from fstpattern.algebra import on_grid
 from fstpattern.kernels import Array
 from fstpattern.tagger.word_classes import unit_rows
 
@@ -14,6 +15,7 @@ NEIGHBOURS, REFERENCE = 15, 15_000
 FALL_OFF = 0.07
 """A neighbour whose cosine is less by this counts a third as much."""
 _BLOCK, _MOST_SEEDS = 512, 500
+_TIE_BREAK = 1e-12
 
 
 def likeness(vectors: Array, rows: Array, seeds: Sequence[Array]) -> Array:
@@ -35,9 +37,10 @@ def listed_shares(vectors: Array, rows: Array, class_of_row: Array, class_count:
     wanted, back = np.unique(rows, return_inverse=True)
     reference = _directions(vectors, np.arange(min(REFERENCE, len(vectors))))
     count, shares = min(NEIGHBOURS, len(reference)), np.zeros((len(wanted), class_count))
+    rarer = np.arange(len(reference)) * _TIE_BREAK  # Of equal neighbours the commoner is taken, on any processor.
     for first in range(0, len(wanted) if count else 0, _BLOCK):
         distances = -_directions(vectors, wanted[first : first + _BLOCK]) @ reference.T
-        nearest = np.argpartition(distances, count - 1, axis=1)[:, :count]
+        nearest = np.sort(np.argpartition(distances + rarer, count - 1, axis=1)[:, :count])
         weights = softmax(-np.take_along_axis(distances, nearest, axis=1) / FALL_OFF, axis=1)
         is_listed = class_of_row[nearest][:, :, None] == np.arange(class_count)
         shares[first : first + _BLOCK] = np.einsum("ij,ijk->ik", weights, is_listed)
@@ -45,4 +48,4 @@ def listed_shares(vectors: Array, rows: Array, class_of_row: Array, class_count:
 
 
 def _directions(vectors: Array, rows: Array) -> Array:
-    return unit_rows(vectors[rows].astype(np.float32))
+    return on_grid(unit_rows(vectors[rows].astype(np.float32)))

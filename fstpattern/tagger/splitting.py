@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from fstpattern.formats.document import Document
-from fstpattern.kernels import Array, inlined, kernel
+from fstpattern.kernels import Array, borrowed, inlined, kernel
 from fstpattern.tagger.periods import keep_periods, loses_period, period_habits
 from fstpattern.text.characters import APOSTROPHE, CASELESS, DIGIT, HYPHEN, TAIL, byte_kinds, kind_of
 from fstpattern.text.hyphenation import mend_line_ends
@@ -128,6 +128,8 @@ def _resplit(
     new_ends: Array,
     new_is_last: Array,
 ) -> int:
+    text, kinds, rules = borrowed(text), borrowed(kinds), borrowed(rules)
+    starts, ends, is_last = borrowed(starts), borrowed(ends), borrowed(is_last)
     count = token = 0
     while token < len(starts):
         start = starts[token]

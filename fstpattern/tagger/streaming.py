@@ -9,7 +9,7 @@ import numpy as np
 
 from fstpattern.corpus.index import Index
 from fstpattern.formats.document import Document, Relation, Span
-from fstpattern.kernels import Array, no_collecting
+from fstpattern.kernels import Array
 from fstpattern.tagger.batch import Batch
 from fstpattern.tagger.joining import Tagged
 from fstpattern.tagger.matches import Stretches
@@ -83,7 +83,6 @@ def pieces_of_index(index: Index, splitting: Splitting) -> Iterator[Pieces]:
         yield Pieces(list(map(Passage, shard.documents, shard.passage_offsets.tolist(), texts)), batch)
 
 
-@no_collecting()
 def tag_pieces(model: Model, wanted: Wanted, pieces: Pieces) -> tuple[int, list[Tagged]]:
     """The number of tokens, and each item with its spans."""
     batch = pieces.as_batch(model.splitting)

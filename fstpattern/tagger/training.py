@@ -8,7 +8,7 @@ import numpy as np
 from fstpattern.errors import InputError
 from fstpattern.formats.aligning import with_tokens, without_overlaps
 from fstpattern.formats.document import Document
-from fstpattern.kernels import Array, no_collecting
+from fstpattern.kernels import Array
 from fstpattern.progress import Progress, silent
 from fstpattern.tagger import crfsuite
 from fstpattern.tagger.batch import Batch
@@ -75,7 +75,6 @@ def resources_for(
     return Resources(splitting, whole_documents, SeenWords.of(batch, tags, whole_documents), classes, gazetteer)
 
 
-@no_collecting()
 def fit(
     batch: Batch,
     tags: Array,

@@ -123,7 +123,10 @@ def _read(text: TextIO, file: TextFile, options: ReadOptions) -> Iterable[Passag
         rest = whole_lines(text, file.name)
         if head and not head[-1].endswith(("\n", "\r")):
             head[-1] += next(rest, "")
-    return _READERS[format](itertools.chain(head, rest), file.name, options) if any(head) else ()
+    lines: Iterator[str] = itertools.chain(head, rest)
+    if format == "text" and head and head[0].endswith("\r\r\n"):
+        lines = (line.replace("\r\r\n", "\n") for line in lines)
+    return _READERS[format](lines, file.name, options) if any(head) else ()
 
 
 def _format_of(head: Sequence[str], file: TextFile, options: ReadOptions) -> str:
@@ -161,7 +164,7 @@ def _read_text(pieces: Iterator[str], name: str, options: ReadOptions) -> Iterat
 
     for blank, document in itertools.groupby(pieces, is_blank):
         if not blank:
-            yield from text_passages(f"{name}:{line}", (each.replace("\r\r\n", "\n") for each in document))
+            yield from text_passages(f"{name}:{line}", document)
 
 
 def _read_json(lines: Iterator[str], name: str, options: ReadOptions) -> Iterator[Passage]:

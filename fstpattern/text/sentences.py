@@ -17,8 +17,13 @@ _STOP, _SOFT_STOP, _WIDE_STOP, _ABBREVIATION, _INITIAL, _OPENER, _CLOSER, _PAUSE
 _ORDINAL, _BEFORE_ORDINAL, _AFTER_ORDINAL = (1 << bit for bit in range(10, 13))
 _ENDING = _STOP | _SOFT_STOP | _WIDE_STOP
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}")
-_COUNTING = re.compile(r"[0-9]{1,3}|[0-9]{1,2}\.[0-9]{1,2}|[IVX]{2,5}")
-_LONGEST_COUNTING = 5
+_DAY_AND_MONTH = re.compile(r"[0-9]{1,2}\.[0-9]{1,2}")
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_NUMBERS = (
+    *map(str, range(1000)),
+    *(f"0{n}" for n in range(10)),
+    *("X" * n + u for n in range(3) for u in _ROMAN_UNITS),
+)
 
 _MOST_TOKENS_WRAPPED = 60
 _FULL_LINE_BYTES = 60
@@ -54,9 +59,8 @@ def word_roles(ids: dict[str, int]) -> tuple[Array, Array]:
             roles[word] = roles.get(word, 0) | _ABBREVIATION | _INITIAL
         elif _DOTTED.fullmatch(word):
             roles[word] = _ABBREVIATION
-    for word in [word for word in ids if len(word) <= _LONGEST_COUNTING and word[0] in "0123456789IVX"]:
-        if _COUNTING.fullmatch(word):
-            roles[word] = roles.get(word, 0) | _ORDINAL
+        elif _DAY_AND_MONTH.fullmatch(word):
+            roles[word] = _ORDINAL
     role_of, turned = np.zeros(len(ids), np.int16), np.zeros(len(ids), np.int32)
     for word, role in roles.items():
         role_of[ids[word]] = role
@@ -151,6 +155,7 @@ def _listed_roles() -> dict[str, int]:
         (_CLOSER, "\"')]}»«›‹」』）"),
         (_PAUSE, ",;:"),
         (_HYPHEN, ["-"]),
+        (_ORDINAL, _NUMBERS),
         (_ABBREVIATION, abbreviations),
         (_OPENER, _read_words("openers.txt")),
         (_BEFORE_ORDINAL, [form for word in _read_words("before-ordinals.txt") for form in (word, word.capitalize())]),

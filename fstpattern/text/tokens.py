@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fstpattern.kernels import Array, inlined, kernel
+from fstpattern.kernels import Array, borrowed, inlined, kernel
 from fstpattern.text.characters import (
     APOSTROPHE,
     CASELESS,
@@ -32,6 +32,7 @@ def find_tokens(text: Array, kinds: Array) -> tuple[Array, Array]:
 
 @kernel
 def _find_tokens(text: Array, kinds: Array, starts: Array, lengths: Array) -> int:
+    text, kinds = borrowed(text), borrowed(kinds)
     count = start = 0
     while start < len(text):
         kind = kinds[start]

@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from operator import call
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from fstpattern.corpus.corpus import Corpus
 from fstpattern.corpus.parallel import ordered_map
 from fstpattern.kernels import Array
@@ -30,9 +28,8 @@ _CLASSES_AT_ONCE = 10
 def grow_with_learning(corpus: Corpus, request: Request) -> list[NameList]:
     classes = [gather_known(label, request, corpus.vocabulary) for label in request.seeds if request.entities[label]]
     described: list[Described] = []
-    with threadpool_limits(1, "blas"):  # The last bits of a sum must not depend on the number of cores.
-        for first in range(0, len(classes), _CLASSES_AT_ONCE):
-            described += _grow(corpus, request, classes[first : first + _CLASSES_AT_ONCE])
+    for first in range(0, len(classes), _CLASSES_AT_ONCE):
+        described += _grow(corpus, request, classes[first : first + _CLASSES_AT_ONCE])
     lists = {each.label: each for each in with_examples(corpus, described)}
     return [lists.get(label) or without_names(label, request) for label in request.seeds]
 

@@ -15,7 +15,8 @@ RIDGE = 20
 class Regression:
     """Trained on these `rows` of `features`. One inversion serves any targets, and every leave-one-out prediction.
 
-    Targets are by row of `features`, and may have several columns.
+    Targets are by row of `features`, and may have several columns. BLAS works in double precision and its results
+    are rounded to single, which drops the bits that depend on the processor and the number of threads.
     """
 
     def __init__(self, features: csr_array, rows: Array) -> None:
@@ -27,11 +28,11 @@ class Regression:
         self._rest = features[self._others]
         self.similarity = inner_products(self._training)
         """Between the training rows."""
-        factor, _ = lapack.spotrf(self.similarity + np.diag(np.full(len(rows), RIDGE, np.float32)), overwrite_a=True)
-        half, _ = lapack.spotri(factor, overwrite_c=True)
+        factor, _ = lapack.dpotrf(self.similarity + np.diag(np.full(len(rows), float(RIDGE))), overwrite_a=True)
+        half = lapack.dpotri(factor, overwrite_c=True)[0].astype(np.float32)
         self._diagonal = half.diagonal().copy()
         np.fill_diagonal(half, 0)
-        self._off_diagonal = half + half.T
+        self._off_diagonal = (half + half.T).astype(np.float64)
         spread = np.linalg.norm(self._off_diagonal, axis=1) / self._diagonal + 1e-6
         self.spread = np.full(features.shape[0], np.median(spread))
         """How far each row's prediction would move under random targets. It is large in a tight cluster."""
@@ -40,7 +41,7 @@ class Regression:
     def coefficients(self, targets: Array) -> Array:
         """How much of each training row's features goes into the weights."""
         own = targets[self.rows].astype(np.float32)
-        return np.asarray(self._off_diagonal @ own + (own.T * self._diagonal).T)
+        return np.asarray(self._from_others(own) + (own.T * self._diagonal).T)
 
     def weights(self, targets: Array) -> Array:
         """The weight of each feature."""
@@ -51,7 +52,7 @@ class Regression:
         predicted = np.zeros(targets.shape)
         if everywhere:
             predicted[self._others] = self._rest @ self.weights(targets)
-        predicted[self.rows] = -((self._off_diagonal @ targets[self.rows].astype(np.float32)).T / self._diagonal).T
+        predicted[self.rows] = -(self._from_others(targets[self.rows]).T / self._diagonal).T
         return predicted
 
     def pulls(self, groups: Sequence[Array], everywhere: bool = True) -> Array:
@@ -60,3 +61,6 @@ class Regression:
         for column, rows in enumerate(groups):
             targets[rows, column] = 1 / len(rows)
         return self.predict(targets, everywhere and bool(groups))
+
+    def _from_others(self, targets: Array) -> Array:
+        return np.asarray(self._off_diagonal @ targets, np.float32)

@@ -43,10 +43,10 @@ def inner_products(matrix: csr_array) -> Array:
     """`matrix @ matrix.T`, dense. Only the columns that many rows have are worth a dense product."""
     by_column = matrix.tocsc()
     is_dense = np.diff(by_column.indptr) >= _DENSE_FROM
-    dense = by_column[:, is_dense].toarray()
+    dense = by_column[:, is_dense].astype(np.float64).toarray()
     upper = np.zeros((matrix.shape[0],) * 2, np.float32)
     _add_pairs(by_column.indptr, by_column.indices, by_column.data, np.flatnonzero(~is_dense), upper)
-    products: Array = dense @ dense.T
+    products: Array = (dense @ dense.T).astype(np.float32)  # Rounding drops the bits that differ with the BLAS.
     products += upper
     products += upper.T
     return products
