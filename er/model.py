@@ -14,7 +14,7 @@ from er.features.knowledge import Knowledge
 from er.features.packed import Packed
 from er.gold import about, check_spans
 from er.inference.constraints import Constraint
-from er.inference.graph import Pairs, Scores
+from er.inference.graph import Pairs, Scores, reaches
 from er.inference.solver import Decision, Solver
 from er.kernels import Array
 from er.learning.opinions import Opinions, Outside, Scorer
@@ -77,6 +77,12 @@ class Model:
         opinions = self.scorer.opinions(batch, Outside(probabilities, outside_weight, is_hasty=True))
         decision = self._decision(batch.pairs, opinions, Solver(self.schema, TIME_LIMIT), ())
         return decided(self.schema, batch.pairs, opinions, decision)
+
+    @staticmethod
+    def unpaired(packed: Packed) -> Array:
+        """For each sentence, how many pairs of its entities stand too far apart for `decide_packed` to consider."""
+        beyond = (packed.sizes - 1 - reaches(packed.sizes, REACH)).clip(0)
+        return np.asarray(beyond * (beyond + 1) // 2)
 
     def scores(self, sentence: Sentence, constraints: Sequence[Constraint] = ()) -> tuple[Array, Array]:
         """What `decide` maximises, as `Inference` takes it."""

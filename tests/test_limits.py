@@ -103,5 +103,6 @@ def test_a_crowded_sentence_of_raw_text_pairs_only_neighbours():
 
 def test_a_bootstrap_passes_over_a_runaway_sentence_unless_most_are_such():
     usual, runaway = "Exports to Peru rose.", "Peru , " * 1500
-    assert without_runaways(Batch.of_texts([usual, runaway, usual], Splitting())).token_count == 10
+    with pytest.warns(fstpattern.InputWarning, match='Left 1 sentence of over 2,000 tokens out.*"Peru , Peru'):
+        assert without_runaways(Batch.of_texts([usual, runaway, usual], Splitting())).token_count == 10
     assert without_runaways(Batch.of_texts([runaway, runaway], Splitting())).token_count == 6000

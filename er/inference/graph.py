@@ -21,7 +21,7 @@ class Pairs(NamedTuple):
     @classmethod
     def within(cls, sizes: Array, reach: int | None = None) -> "Pairs":
         """For sentences with these numbers of entities: (0, 1), (0, 2), (1, 2) and so on, at most `reach` apart."""
-        return cls(*_pairs_within(sizes, sizes if reach is None else np.where(sizes > CROWD, REACH_IN_CROWD, reach)))
+        return cls(*_pairs_within(sizes, sizes if reach is None else reaches(sizes, reach)))
 
     @property
     def heads(self) -> Array:
@@ -80,6 +80,10 @@ def offsets(counts: Array) -> Array:
 
 def pair_offsets(sizes: Array) -> Array:
     return offsets(sizes * (sizes - 1) // 2)
+
+
+def reaches(sizes: Array, reach: int) -> Array:
+    return np.where(sizes > CROWD, REACH_IN_CROWD, reach)
 
 
 @kernel

@@ -24,6 +24,7 @@ from fstpattern.tagger.raw_documents import split_for_training
 from fstpattern.tagger.training import train_model
 from fstpattern.text.locations import StrPath
 from fstpattern.text.sources import Text
+from fstpattern.text.urls import name_of
 
 if TYPE_CHECKING:
     import pandas
@@ -90,8 +91,13 @@ def _by_name(tests: StrPath | Iterable[StrPath] | Mapping[str, Labelled]) -> Map
     if isinstance(tests, Mapping):
         return tests
     paths = [os.fspath(path) for path in ([tests] if isinstance(tests, str | os.PathLike) else tests)]
-    by_file_name = {Path(path).name: path for path in paths}
-    return by_file_name if len(by_file_name) == len(paths) else dict(zip(paths, paths, strict=True))
+    parts = [Path(name_of(path)).parts[Path(path).is_absolute() :] for path in paths]
+    for depth in range(1, max(map(len, parts), default=0) + 1):  # As little of each path as tells them apart.
+        if len(named := {"/".join(own[-depth:]): path for own, path in zip(parts, paths, strict=True)}) == len(
+            {*paths}
+        ):
+            return named
+    return {f"test {number}": path for number, path in enumerate(paths, 1)}
 
 
 def _fewer(labels: Sequence[str], without: Sequence[str]) -> list[list[str]]:

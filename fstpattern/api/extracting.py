@@ -1,15 +1,17 @@
 """From raw text to entities and relations, and on to a graph."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
-from er.model import Model
+from er.model import REACH, Model
 from fstpattern.api.finding import finder_of
 from fstpattern.api.graph import DOCUMENTS, Graph, write_graph
 from fstpattern.api.name_lists import Lists
 from fstpattern.api.relation_model import RelationModel
 from fstpattern.api.tagger_inputs import each_document, read_pieces
 from fstpattern.api.tagging import Tagger
+from fstpattern.errors import counted, warn
 from fstpattern.formats.document import Document
 from fstpattern.formats.writing import write_labelled
 from fstpattern.graph.aliases import AliasSource, check_types, read_aliases
@@ -67,7 +69,17 @@ class Extractor:
         self, text: Text, options: ReadOptions, jobs: int | None, progress: Progress, in_sections: bool
     ) -> Iterator[Document]:
         pieces = read_pieces(text, options, self._decider.finder.splitting)
-        return each_document(self._decider.decide, pieces, text, jobs, progress, in_sections)
+        unpaired: list[int] = []
+
+        def documents() -> Iterator[Document]:
+            yield from each_document(partial(self._decider.decide, unpaired), pieces, text, jobs, progress, in_sections)
+            if unpaired:
+                warn(
+                    f"Looked for no relation in {counted(sum(unpaired), 'pair')} of names that stand too many names "
+                    f"apart, in {counted(len(unpaired), 'sentence')} with over {REACH + 1} names."
+                )
+
+        return documents()
 
 
 @guarding_inputs()

@@ -4,30 +4,64 @@ spaCy imports this module whenever it makes a pipeline, so the rest of fstpatter
 Annotations are quoted one by one, since some releases of spaCy cannot read a factory's postponed ones.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import srsly
 from spacy.language import Language
+from spacy.scorer import get_ner_prf
 from spacy.tokens import Doc, Span, SpanGroup
-from spacy.util import minibatch
+from spacy.training import Example
+from spacy.util import minibatch, raise_error
 
 import fstpattern
 from fstpattern.errors import InputError
 from fstpattern.storage.manifest import TAGGER
 
 _IN_ENTITY = ("B", "I")
+_ErrorHandler = Callable[[str, Any, list[Doc], Exception], object]
 
 
 @Language.factory(
     "fstpattern",
     assigns=["doc.ents", "doc.spans", "token.ent_type", "token.ent_iob"],
     default_config={"model": None, "widen": True},
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
 def make_component(nlp: Language, name: str, model: str | None, widen: bool) -> "TaggerComponent":
     return TaggerComponent(name, Path(model).expanduser().absolute() if model else None, widen)
+
+
+class AnchoredSpans(SpanGroup):
+    """Spans that stay on their characters. spaCy's own keep their token numbers when tokens are merged or split."""
+
+    def __init__(self, doc: Doc, name: str, spans: Sequence[Span], scores: Sequence[float]) -> None:
+        super().__init__(doc, name=name, attrs={"scores": list(scores)}, spans=spans)
+        self._token_count, self._characters = len(doc), [(span.start_char, span.end_char, span.label) for span in spans]
+
+    def __getitem__(self, number: int) -> Span:
+        self._realign()
+        return super().__getitem__(number)
+
+    def __iter__(self) -> Iterator[Span]:
+        return map(self.__getitem__, range(len(self)))
+
+    def copy(self, *arguments: Any, **options: Any) -> SpanGroup:
+        self._realign()
+        return super().copy(*arguments, **options)
+
+    def to_bytes(self) -> bytes:
+        self._realign()
+        return super().to_bytes()
+
+    def _realign(self) -> None:
+        """A group that its user has since added to, or taken from, is left as it is."""
+        if len(self.doc) != self._token_count and len(self) == len(self._characters):
+            self._token_count = len(self.doc)
+            for number, place in enumerate(self._characters):
+                self[number] = self.doc.char_span(*place, alignment_mode="expand")  # type: ignore[index]
 
 
 class TaggerComponent:
@@ -36,6 +70,7 @@ class TaggerComponent:
     def __init__(self, name: str, folder: Path | None, widen: bool) -> None:
         self.name, self._folder, self._widen = name, folder, widen
         self._tagger: fstpattern.Tagger | None = None
+        self._error_handler: _ErrorHandler = raise_error
 
     @property
     def tagger(self) -> "fstpattern.Tagger":
@@ -56,24 +91,40 @@ class TaggerComponent:
         return tuple(self.tagger.labels) if is_at_hand else ()
 
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        return self._tagged([doc])[0]
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        """The tagger reads the text, not spaCy's tokens, so that it splits words as it did in training."""
+        """As with spaCy's own components, a batch that fails goes to the error handler."""
         for batch in minibatch(docs, batch_size):
-            tagged = self.tagger.predict({number: doc.text for number, doc in enumerate(batch)}, jobs=1)
-            found = {document.id: document.spans for document in tagged}
-            for number, doc in enumerate(batch):
-                self._annotate(doc, found.get(number, ()))
-                yield doc
+            try:
+                tagged = self._tagged(batch)
+            except Exception as error:
+                self._error_handler(self.name, self, batch, error)
+            else:
+                yield from tagged
+
+    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
+        return get_ner_prf(examples)
+
+    def set_error_handler(self, error_handler: "_ErrorHandler") -> None:
+        self._error_handler = error_handler
+
+    def get_error_handler(self) -> "_ErrorHandler":
+        return self._error_handler
+
+    def _tagged(self, docs: list[Doc]) -> list[Doc]:
+        """The tagger reads the text, not spaCy's tokens, so that it splits words as it did in training."""
+        tagged = self.tagger.predict({number: doc.text for number, doc in enumerate(docs)}, jobs=1)
+        found = {document.id: document.spans for document in tagged}
+        for number, doc in enumerate(docs):
+            self._annotate(doc, found.get(number, ()))
+        return docs
 
     def _annotate(self, doc: Doc, found: Sequence["fstpattern.Span"]) -> None:
         """Where two spans share one of spaCy's tokens, the surer one is the entity."""
         aligned = [(span, each.confidence or 0.0) for each in found if (span := self._aligned(doc, each))]
         scores = [score for _, score in aligned]
-        doc.spans[self.name] = SpanGroup(
-            doc, name=self.name, attrs={"scores": scores}, spans=[span for span, _ in aligned]
-        )
+        doc.spans[self.name] = AnchoredSpans(doc, self.name, [span for span, _ in aligned], scores)
         taken: set[int] = set()
         entities = []
         for span, _ in sorted(aligned, key=lambda pair: -pair[1]):

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -53,7 +53,10 @@ def load_grammar(choice: str | os.PathLike[str], encoding: str = "utf-8") -> Gra
     if choice in built_in_sources():
         return parse_grammar(built_in_sources()[choice], choice)
     if Path(choice).is_file():
-        return parse_grammar(read_text(Path(choice), encoding), choice)
+        grammar = parse_grammar(read_text(Path(choice), encoding), choice)
+        return (
+            replace(grammar, name=f"./{Path(choice).name}") if Path(choice).is_absolute() else grammar
+        )  # It is stored.
     whole, _, shape = choice.rpartition(":")
     if not whole:
         raise InputError(f'No grammar or file is called "{choice}". Built in: {some_of(built_in_sources())}.')

@@ -32,13 +32,17 @@ class Decider:
     is_one_way: bool
     """Whether two mentions have a relation in one direction at most, as they do in a bootstrap's patterns."""
 
-    def decide(self, pieces: Pieces) -> tuple[int, list[Tagged]]:
-        """The number of tokens, and each item with its tokens, spans and relations."""
+    def decide(self, unpaired: list[int], pieces: Pieces) -> tuple[int, list[Tagged]]:
+        """The number of tokens, and each item with its tokens, spans and relations.
+
+        `unpaired` gains a number for each sentence whose names are too many to pair them all: the pairs left out.
+        """
         batch, schema = pieces.as_batch(self.finder.splitting), self.relations.schema
         names, of_types = typed(self.finder.candidates(batch, DOUBTFUL), self.types_of_labels)
         probabilities = np.column_stack([of_types, (1 - of_types.sum(axis=1)).clip(0)])
         weight = _AGAINST_A_CORPUS if self.relations.knowledge.words else _AGAINST_LABELS_ALONE
         packed = pack(batch.words, batch.tokens, batch.sentence_starts, names)
+        unpaired += filter(None, self.relations.unpaired(packed).tolist())
         found = self.relations.decide_packed(packed, probabilities, weight)
 
         is_name = found.types < len(schema.entities)

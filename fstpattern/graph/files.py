@@ -1,13 +1,14 @@
 """A graph as JSON Lines, GraphML, and the two tables that Gephi and Neo4j import. docs/graphs.md has the fields."""
 
+import csv
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
 from fstpattern.formats.records import to_json
 from fstpattern.graph.results import Edge, Evidence, Node
-from fstpattern.storage.tables import save_table
+from fstpattern.storage.tables import guarded
 
 NODE_FIELDS = {"label": "string", "type": "string", "count": "int", "spellings": "string"}
 EDGE_FIELDS = {
@@ -21,7 +22,6 @@ EDGE_FIELDS = {
 
 _NOT_PLAIN_XML = re.compile("[&<>\x00-\x1f\ufffe\uffff]")
 _XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
-_ESCAPES_A_QUOTE = re.compile(r'\\(?="|$)')
 
 
 def node_fields(node: Node) -> tuple[str, str, int, str]:
@@ -39,11 +39,11 @@ def write_files(folder: Path, nodes: Sequence[Node], edges: Sequence[Edge], symm
         file.writelines(f"{to_json(node._asdict())}\n" for node in nodes)
     with _opened(folder / "edges.jsonl") as file:
         file.writelines(f"{to_json(_edge_record(edge))}\n" for edge in edges)
-    save_table(folder / "nodes.csv", ("id", *NODE_FIELDS), (_cells(node.id, *node_fields(node)) for node in nodes), ",")
+    _write_table(folder / "nodes.csv", ("id", *NODE_FIELDS), ((node.id, *node_fields(node)) for node in nodes))
     rows = (_edge_row(edge, edge.relation in symmetric) for edge in edges)
-    save_table(folder / "edges.csv", ("source", "target", "type", "kind", "head", "tail", *EDGE_FIELDS), rows, ",")
+    _write_table(folder / "edges.csv", ("source", "target", "type", "kind", "head", "tail", *EDGE_FIELDS), rows)
     with _opened(folder / "graph.graphml") as file:
-        file.writelines(_graphml(nodes, edges))
+        file.writelines(_graphml(nodes, edges, symmetric))
 
 
 def _opened(path: Path) -> TextIO:
@@ -67,30 +67,44 @@ def _evidence_record(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _edge_row(edge: Edge, is_symmetric: bool) -> list[object]:
+def _edge_row(edge: Edge, is_symmetric: bool) -> Sequence[object]:
     """Gephi keeps edges between the same two nodes apart only if their `kind` differs."""
     head, tail, direction = edge.head, edge.tail, "Undirected" if is_symmetric else "Directed"
-    return _cells(head.id, tail.id, direction, edge.relation, head.name, tail.name, *edge_fields(edge))
+    return head.id, tail.id, direction, edge.relation, head.name, tail.name, *edge_fields(edge)
 
 
-def _cells(*values: object) -> list[object]:
-    """Neo4j and Gephi take a backslash to escape the quote after it, so a space parts the two."""
-    return [_ESCAPES_A_QUOTE.sub(r"\\ ", each) if isinstance(each, str) and "\\" in each else each for each in values]
+def _write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Gephi and Neo4j take a backslash for an escape, so it is doubled. Neo4j undoes that only within quotes."""
+    with _opened(path) as file:
+        plain, quoted = (
+            csv.writer(file, lineterminator="\n"),
+            csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL),
+        )
+        plain.writerow(header)
+        for row in map(guarded, rows):
+            escaped = [cell.replace("\\", "\\\\") if isinstance(cell, str) else cell for cell in row]
+            (plain if escaped == row else quoted).writerow(escaped)
 
 
-def _graphml(nodes: Sequence[Node], edges: Sequence[Edge]) -> Iterator[str]:
-    """networkx's writer holds the whole tree in memory, and lets through characters that XML forbids."""
+def _graphml(nodes: Sequence[Node], edges: Sequence[Edge], symmetric: Collection[str]) -> Iterator[str]:
+    """networkx's writer holds the whole tree in memory, and lets through characters that XML forbids.
+
+    Gephi keeps edges between the same two nodes apart only if their attribute `label` differs.
+    """
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for kind, fields in (("node", NODE_FIELDS), ("edge", EDGE_FIELDS)):
         for name, type_ in fields.items():
             yield f'<key id="{kind[0]}_{name}" for="{kind}" attr.name="{name}" attr.type="{type_}"/>\n'
-    yield '<graph edgedefault="directed">\n'
+    is_undirected = edges and all(edge.relation in symmetric for edge in edges)
+    yield f'<graph edgedefault="{"undirected" if is_undirected else "directed"}">\n'
     of_node = "".join(f'<data key="n_{name}">{{}}</data>' for name in NODE_FIELDS)
     of_edge = "".join(f'<data key="e_{name}">{{}}</data>' for name in EDGE_FIELDS)
     for node in nodes:
         yield f'<node id="{node.id}">{of_node.format(*map(_xml_text, node_fields(node)))}</node>\n'
     for number, edge in enumerate(edges):
-        ends = f'source="{edge.head.id}" target="{edge.tail.id}"'
+        kind = _xml_text(edge.relation).replace('"', "&quot;")
+        ends = f'source="{edge.head.id}" target="{edge.tail.id}" label="{kind}"'
+        ends += ' directed="false"' * (edge.relation in symmetric)
         yield f'<edge id="e{number}" {ends}>{of_edge.format(*map(_xml_text, edge_fields(edge)))}</edge>\n'
     yield "</graph>\n</graphml>\n"
 

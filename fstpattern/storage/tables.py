@@ -128,9 +128,11 @@ def unguarded(cell: str) -> str:
 
 def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]], delimiter: str = "\t") -> None:
     """Text that a spreadsheet would run as a formula, or that we would take for a comment, gets an apostrophe."""
-    writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
-    for row in chain([header], rows):
-        writer.writerow(f"'{cell}" if isinstance(cell, str) and _TO_GUARD.match(cell) else cell for cell in row)
+    csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(map(guarded, chain([header], rows)))
+
+
+def guarded(cells: Iterable[object]) -> list[object]:
+    return [f"'{cell}" if isinstance(cell, str) and _TO_GUARD.match(cell) else cell for cell in cells]
 
 
 def save_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]], delimiter: str = "\t") -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from fstpattern.corpus.phrases import Trie
+from fstpattern.errors import counted, warn
 from fstpattern.kernels import Array
 from fstpattern.tagger.batch import Batch
 from fstpattern.tagger.matches import Stretches, longest_matches
@@ -44,6 +45,11 @@ class Gazetteer:
         positions = np.flatnonzero(batch.tokens > END_ID)
         owners = batch.texts_at(positions)
         places, sizes = ranks_in(owners), np.bincount(owners)[owners]
+        if len(long := np.unique(owners[sizes > LONGEST_NAME])):
+            first = texts[long[0]]
+            warn(
+                f'Left out {counted(len(long), "listed name")} of over {LONGEST_NAME} tokens. The first: "{first:.60}".'
+            )
         positions, owners, places, sizes = (each[sizes <= LONGEST_NAME] for each in (positions, owners, places, sizes))
         rows = np.zeros((len(texts), sizes.max(initial=1)), np.int32)
         rows[owners, places] = words = numbers[batch.tokens[positions]] + 1

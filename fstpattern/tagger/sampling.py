@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from fstpattern.errors import counted, warn
 from fstpattern.formats.document import Document
 from fstpattern.kernels import Array
 from fstpattern.tagger.batch import Batch
@@ -44,7 +45,15 @@ class Sample:
 def without_runaways(batch: Batch) -> Batch:
     """A table or a blob that reads as one sentence would fill the sample, and the memory. Half always stay."""
     sizes = np.diff(batch.sentence_starts)
-    return batch.only(np.repeat(sizes <= max(LONGEST_SENTENCE, np.median(sizes)), sizes)) if len(sizes) else batch
+    is_kept = sizes <= max(LONGEST_SENTENCE, np.median(sizes) if len(sizes) else 0)
+    if is_kept.all():
+        return batch
+    first = batch.starts[batch.sentence_starts[np.argmin(is_kept)] + 1]
+    warn(
+        f"Left {counted(int(np.count_nonzero(~is_kept)), 'sentence')} of over {LONGEST_SENTENCE:,} tokens out of "
+        f'training. The first starts "{" ".join(batch.text[first : first + 40].split())}".'
+    )
+    return batch.only(np.repeat(is_kept, sizes))
 
 
 def worth_training_on(batch: Batch, tags: Array, sections: Array) -> Array:
