@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import fstpattern
 from benchmarks import (
     browser,
+    documents,
     extract,
     faults,
     growth,
@@ -59,6 +60,7 @@ TIMED: list[Part] = [
     lists_speed.lists_speed,
     indexing.indexing,
     indexing.file_sizes,
+    documents.documents,
     scanning.scanning,
     tagger_speed.tagger_speed,
     tagger_speed.training_speed,

@@ -68,3 +68,8 @@ def saved(run, tmp_path):
 @pytest.fixture
 def small_shards(monkeypatch):
     monkeypatch.setattr("fstpattern.corpus.building.SHARD_CHARACTERS", 1000)
+
+
+@pytest.fixture
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -8,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from fstpattern.cli.commands import app
-from tests.conftest import NEWS, SEEDS, files_of
+from tests.conftest import FIXTURES, NEWS, SEEDS, files_of
 
 
 @pytest.fixture
@@ -115,6 +116,8 @@ def test_rejecting_a_name_and_asking_why_it_is_gone(command, tmp_path):
 
 def test_the_demo(command, tmp_path):
     printed = command("demo").stdout
+    shown = re.search(r"(?s)tagger on them:\s*```\n(.*?)```", (FIXTURES.parent / "README.md").read_text("utf-8"))[1]
+    assert [line for line in shown.splitlines() if line not in printed.splitlines()] == [], printed
     countries, states, virtues = printed.split("\n\n")[1:4]
     assert all(name in countries for name in ("France", "Spain", "Portugal"))
     assert all(name in states for name in ("Maryland", "Illinois", "Wisconsin"))

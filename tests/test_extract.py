@@ -74,7 +74,8 @@ def test_the_command_writes_files_that_agree(model, tagger, tmp_path):
         names = {row["id"]: row["label"] for row in csv.DictReader(nodes)}
         rows = {(names[r["source"]], r["label"], names[r["target"]]): int(r["weight"]) for r in csv.DictReader(edges)}
     assert rows == facts(graph)
-    for each in (networkx.read_graphml(tmp_path / "g/graph.graphml"), graph.to_networkx()):
+    one_way = (tmp_path / "g/graph.graphml").read_text().replace(' directed="false"', "")  # networkx mixes no kinds.
+    for each in (networkx.parse_graphml(one_way), graph.to_networkx()):
         name = dict(each.nodes(data="label"))
         assert {(name[a], own["label"], name[b]): own["weight"] for a, b, own in each.edges(data=True)} == facts(graph)
     assert facts(fstpattern.Graph.of(tmp_path / "g/documents.jsonl", schema=SCHEMA)) == facts(graph)
@@ -149,12 +150,16 @@ def test_without_haste_arrays_are_decided_as_sentences_are(model, monkeypatch):
 
 def test_a_sentence_may_hold_any_number_of_names(model):
     text = "Omar Said works for Lumen Paper" + ", Riga" * 1000 + "."
-    document = Extractor(lists=LISTS, relations=model)(text)
+    with pytest.warns(InputWarning, match="no relation in 499,500 pairs of names .* in 1 sentence"):
+        document = Extractor(lists=LISTS, relations=model)(text)
     assert len(document.spans) == 1002
     assert (0, 1, "works_for") in [each[:3] for each in document.relations]
     assert all(abs(each.head - each.tail) <= REACH for each in document.relations)
-    graph = fstpattern.extract([text], lists=LISTS, relations=model)
+    with pytest.warns(InputWarning):
+        graph = fstpattern.extract([text], lists=LISTS, relations=model)
     assert max(len(each.text) for edge in graph.edges for each in edge.evidence) < 400
+    with pytest.warns(InputWarning, match="no relation in 21 pairs"):
+        fstpattern.extract(["Omar Said" + ", Riga" * 25 + " works for Lumen Paper."], lists=LISTS, relations=model)
 
 
 @pytest.mark.parametrize("text", ["", "nothing here", "Riga"])

@@ -20,8 +20,12 @@ from fstpattern.text.fields import ReadOptions
 from fstpattern.text.sources import read_passages
 from fstpattern.text.words import fold, spell
 from tests.conftest import FIXTURES, files_of
+from tests.saving import write
 
-pytestmark = pytest.mark.filterwarnings("ignore::fstpattern.InputWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::fstpattern.InputWarning"),
+    pytest.mark.usefixtures("in_scratch_folder"),
+]
 
 NAMES = ["Côte d'Ivoire", "Korea, South"]
 TOKENS = ["Inés", "left", ",", "so", "Bo", "came"]
@@ -29,17 +33,6 @@ TAGGED = "Inés\tB-PER\nleft\tO\n,\tO\n\nso\tO\nBo\tB-PER\ncame\tO\n"
 LIST = "Côte d'Ivoire\nKorea, South\n"
 LONG = 'class,name\nland,Côte d\'Ivoire\nland,"Korea, South"\ncity,Oslo\n'
 WIDE = 'land,city\nCôte d\'Ivoire,Oslo\n"Korea, South",\n'
-
-
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def write(name, content):
-    Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return name
 
 
 def seeds(path, encoding="utf-8"):

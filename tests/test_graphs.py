@@ -1,6 +1,8 @@
 import csv
 import json
 import re
+from dataclasses import replace
+from xml.etree import ElementTree
 
 import networkx
 import pytest
@@ -131,6 +133,23 @@ def test_names_stay_text_in_every_file(tmp_path):
     assert {json.loads(line)["name"] for line in lines} == {*names[:3], "a\x01b?"}
     for table in ("nodes", "edges"):
         with (tmp_path / f"g/{table}.csv").open(newline="") as file:
-            cells = [cell for row in csv.reader(file) for cell in row]
-        assert "'=cmd(1)" in cells
-        assert not [cell for cell in cells if cell.startswith(("=", "@")) or cell.endswith("\\")]
+            cells = [cell for row in csv.reader(file, escapechar="\\") for cell in row]
+        assert {"'=cmd(1)", "C:\\"} < {*cells}
+        assert not [cell for cell in cells if cell.startswith(("=", "@"))]
+
+
+def test_the_documented_cypher_undoes_the_guard_against_formulas(tmp_path):
+    names = ["@ada", "=x", "'-y", "'t Hart", "# 1", "Oslo"]
+    Graph.of([marked(" and ".join(f"[{name}]" for name in names))]).save(tmp_path / "g")
+    (guard,) = re.findall(r':param guard => "(.*)"', (FIXTURES.parent / "docs/graphs.md").read_text("utf-8"))
+    with (tmp_path / "g/nodes.csv").open(newline="") as file:
+        labels = [row["label"] for row in csv.DictReader(file)]
+    assert "'@ada" in labels
+    assert {label[1:] if re.fullmatch(guard, label) else label for label in labels} == {*names}
+
+
+def test_graphml_tells_parallel_edges_apart_and_marks_those_with_no_direction(tmp_path):
+    graph = Graph.of([marked("[Ada] and [Bo]", (0, 1, 'met "at"'), (0, 1, "hired"))])
+    replace(graph, symmetric=['met "at"']).save(tmp_path / "g")
+    edges = ElementTree.parse(tmp_path / "g/graph.graphml").iterfind(".//{*}edge")
+    assert {(edge.get("label"), edge.get("directed")) for edge in edges} == {('met "at"', "false"), ("hired", None)}

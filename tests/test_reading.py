@@ -11,21 +11,13 @@ import pytest
 from fstpattern import InputError, InputWarning
 from fstpattern.text.fields import ReadOptions
 from fstpattern.text.sources import read_passages
+from tests.saving import write
 
-
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_scratch_folder")
 
 
 def read(text, **options):
     return [(passage.document, passage.text) for passage in read_passages(text, ReadOptions(**options))]
-
-
-def write(name, content):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return name
 
 
 @pytest.mark.parametrize("content", ["a\nb\n\n \nc", "\ufeffa\r\nb\r\n\r\n\t\r\nc", "a\rb\r\r\rc"])

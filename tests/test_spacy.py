@@ -133,3 +133,33 @@ def test_a_component_without_a_model_says_so():
     nlp.add_pipe("fstpattern")
     with pytest.raises(InputError, match="has no tagger"):
         nlp("Peru")
+
+
+def test_its_spans_stay_on_their_text_when_tokens_are_merged(nlp):
+    text = " ".join(each.text for each in STRANGERS)
+    doc = nlp(text)
+    before = [(span.text, span.label_) for span in doc.spans["fstpattern"]]
+    nlp.add_pipe("merge_entities")
+    doc = nlp(text)
+    assert any(" " in token.text for token in doc)
+    for each in (nlp(text), nlp(text).copy(), spacy.tokens.Doc(nlp.vocab).from_bytes(nlp(text).to_bytes())):
+        assert [(span.text, span.label_) for span in each.spans["fstpattern"]] == before
+    assert [text[each["start"] : each["end"]] for each in doc.to_json()["spans"]["fstpattern"]] == [
+        n for n, _ in before
+    ]
+
+
+def test_it_is_scored_as_spacys_own_recogniser_is(nlp, tagger):
+    gold = [{"entities": [span[:3] for span in each.spans]} for each in STRANGERS]
+    examples = [spacy.training.Example.from_dict(nlp.make_doc(a.text), b) for a, b in zip(STRANGERS, gold, strict=True)]
+    expected = fstpattern.score(STRANGERS, tagger.predict([each.text for each in STRANGERS])).entities.micro.f1
+    assert nlp.evaluate(examples)["ents_f"] == pytest.approx(expected)
+
+
+def test_a_failure_goes_to_the_error_handler():
+    nlp, failures = spacy.blank("en"), []
+    nlp.add_pipe("fstpattern")
+    with pytest.raises(InputError, match="has no tagger"):
+        list(nlp.pipe(["a"]))
+    nlp.set_error_handler(lambda name, component, docs, error: failures.append((name, len(docs))))
+    assert (list(nlp.pipe(["a", "b"])), failures) == ([], [("fstpattern", 2)])

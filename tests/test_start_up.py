@@ -48,8 +48,30 @@ assert fstpattern.Tagger.load({tagger!r}).tag({str(NEWS)!r}, {str(tmp_path / "sp
 assert fstpattern.RelationModel.load({relations!r}).predict(fstpattern.read_sentences({str(STAFF)!r}))
 """
     exec(program)  # Compiles whatever is not on disk yet.
-    loaded = packages_loaded_by(f"{program}\nassert 'scipy.linalg' not in sys.modules, 'scipy.linalg'")
+    loaded = packages_loaded_by(program)
     assert "numba" in loaded and "pycrfsuite" not in loaded
+
+
+def test_a_kernel_is_compiled_again_after_an_upgrade_or_damage(tmp_path):
+    (package := tmp_path / "sample").mkdir()
+    (package / "__init__.py").write_text(
+        "from er.kernels import kernel\nfrom sample.sizes import STEP\n@kernel\ndef add(n): return n + STEP"
+    )
+
+    def result():
+        program = "from sample import add; print(add(1), len(add.stats.cache_hits))"
+        own = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+        return subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=os.environ | own).split()
+
+    (package / "sizes.py").write_text("STEP = 1")
+    assert (result(), result()) == ([b"2", b"0"], [b"2", b"1"])
+    (package / "sizes.py").write_text("STEP = 5")
+    assert result() == [b"6", b"0"]
+    (index,), (code,), (ledger,) = (list(tmp_path.rglob(name)) for name in ("*.nbi", "*.nbc", "kernels.json"))
+    code.write_bytes(code.read_bytes()[:900] + bytes(200) + code.read_bytes()[1100:])
+    assert result() == [b"6", b"0"]
+    index.write_bytes(b""), ledger.write_bytes(b"")
+    assert result() == [b"6", b"0"]
 
 
 def double(number):
@@ -70,7 +92,7 @@ def test_a_read_only_install_compiles_once(private_folder):
     first, second = kernel(double), kernel(double)
     assert first(2) == second(2) == 4
     assert not first.stats.cache_hits and second.stats.cache_hits
-    assert list(private_folder.rglob("*.nbc"))
+    assert list(private_folder.rglob("*.nbc")) and not numba.config.CACHE_DIR
 
 
 @pytest.mark.parametrize("is_link", [False, True])

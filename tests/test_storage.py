@@ -48,8 +48,27 @@ def test_format_version_1_opens_whole():
     ]
 
 
+def sentences_of(index):
+    shards = map(index.shard, range(index.shards))
+    return [" ".join(shard.words[token] for token in shard.tokens) for shard in shards]
+
+
+def test_an_index_of_format_1_has_todays_tokens_and_is_left_as_it_is(tmp_path):
+    text = ["She writes C++ and C# at work.", "He writes PL/I at home.", "Am 3. Oktober fuhr er nach Ger-\nmany."]
+    fresh = fstpattern.index([*text, ["given", "C", "+", "+", "."]], tmp_path / "fresh")
+    before = files_of(folder := FIXTURES / "format-1/index-of-signs")
+    assert b"C++" not in before["shards/000000/words.txt"]
+    for index in (fstpattern.Index.open(folder), fstpattern.index(folder, tmp_path / "new")):
+        assert sentences_of(index) == sentences_of(fresh)
+        assert (index.documents, index.sentences, index.tokens) == (fresh.documents, fresh.sentences, fresh.tokens)
+        assert fstpattern.expand(index, {"language": ["C++", "C#"]})["language"].seeds[0].count == 1
+    assert files_of(folder) == before and not fstpattern.Index.open(tmp_path / "new").is_outdated
+
+
 def test_format_version_2_opens_whole():
     run = fstpattern.load(FIXTURES / "format-2/run")
+    found = [fstpattern.apply(run, text) for text in (FIXTURES / "format-2/index", NEWS)]
+    assert [each[1:] for each in found[0]] == [each[1:] for each in found[1]] != []
     (explanation,) = fstpattern.explain(run, "New Zealand")
     assert (explanation.name.examples[0].text, len(explanation.name.grounds.nearest_seeds)) == ("New Zealand", 3)
     assert (run["country"].rejected, run["country"].boundaries.longest) == ({"Korea"}, 8)

@@ -28,6 +28,12 @@ def split(text):
         ("IL-2, 2,4-D and the 49ers", "IL-2 , 2,4-D and the 49ers"),
         ("morphine-induced, IL-2-induced", "morphine - induced , IL-2 - induced"),
         ("5-fluorouracil", "5-fluorouracil"),
+        ("C++, C#, C++17, C/C++ or a+b, Disney+", "C++ , C# , C++17 , C / C++ or a + b , Disney+"),
+        ("PL/I and/or TCP/IP, EUR/USD", "PL/I and / or TCP/IP , EUR / USD"),
+        ("#MeToo (@ada) in .NET, ada@b.org #1", "#MeToo ( @ada ) in .NET , ada @ b.org # 1"),
+        ("Ger-\nmany, Ar\u00ad\ngentina, IL-\n6, Öster- \r\n  reich", "Germany , Argentina , IL-6 , Österreich"),
+        ("Mercedes-\nBenz, x -\ny", "Mercedes - Benz , x – y"),
+        ("Oslo-\nbased firms are based in Oslo", "Oslo - based firms are based in Oslo"),
         ("U.S.-led", "U.S. - led"),
         ("Paris - London", "Paris – London"),
         ("$1,200.50 (3.5%) at 10:30", "$ 1,200.50 ( 3.5 % ) at 10:30"),
@@ -57,6 +63,11 @@ def test_tokens(text, expected):
         ("one\n\ntwo\r\n \r\nthree", "one | two | three"),
         ("Rain in Peru\nLima " + "had rain all week " * 4, "Rain in Peru | Lima" + " had rain all week" * 4),
         ("北京。上海 है। नई", "北京 。 | 上海 है । | नई"),
+        ("Am 3. Oktober kam er. Er wurde 3. Dann", "Am 3 . Oktober kam er . | Er wurde 3 . | Dann"),
+        ("1. FC Köln, zum 2. Mal, Otto II. von", "1 . FC Köln , zum 2 . Mal , Otto II . von"),
+        ("Er kam am 3. Die Frau nicht", "Er kam am 3 . | Die Frau nicht"),
+        ("It rose by 3. Analysts knew", "It rose by 3 . | Analysts knew"),
+        ("to Ger-\nmany\nand Ita-\n\nly", "to Germany and Ita - | ly"),
         ("", ""),
         (" \n\u200b", ""),
     ],
@@ -71,7 +82,9 @@ def test_a_hard_wrap_changes_nothing(width):
     assert split(textwrap.fill(text, width)) == split(text)
 
 
-PIECES = st.sampled_from([*"aAsZ19 .,-'’&\n\"é\u0301\u00adİ北😀\\<", "&amp;", "Mr", "U.S", "The", "x" * 249])
+PIECES = st.sampled_from(
+    [*"aAsZ19 .,-'’&\n\"é\u0301\u00adİ北😀\\<", *"+#@/", "-\n", "&amp;", "Mr", "U.S", "The", "x" * 249]
+)
 
 
 @given(st.lists(PIECES, max_size=25).map("".join) | st.text())
@@ -122,3 +135,20 @@ def test_distinct_spans_outgrow_their_first_table():
     items = np.tile(np.arange(200_000, dtype=np.int32), 2)
     numbers, _ = distinct_spans(items, np.arange(len(items)), np.ones(len(items), np.int64))
     assert np.array_equal(numbers, items)
+
+
+@pytest.mark.parametrize(
+    ("seeds", "others"),
+    [
+        (["Java", "Python"], ["C++", "C#", "PL/I", ".NET"]),
+        (["S. aureus", "B. subtilis"], ["E. coli", "Vibrio cholerae"]),
+        (["#OroFirst", "#NoTarn"], ["#MeToo"]),
+        (["@bo", "@ivo"], ["@ada"]),
+        (["Peru", "Chad"], ["Ger-\nmany", "Ar\u00ad\ngentina", "IL-\n6"]),
+    ],
+)
+def test_each_can_be_one_name(seeds, others):
+    text = [frame.format(name) for name in seeds + others for frame in ("We wrote of {} today.", "She knows {} well.")]
+    run = fstpattern.expand(text * 2, {"thing": seeds})
+    assert sorted(name.name for name in run["thing"].names) == sorted(map(fold, others))
+    assert [each.text for each in fstpattern.apply(run, text[-2 * len(others) :: 2])] == others

@@ -1,10 +1,13 @@
 import gzip
 import threading
+import traceback
 import zipfile
+from collections import Counter
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import fsspec
 import pytest
 
 import fstpattern
@@ -25,6 +28,85 @@ def host(tmp_path):
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield f"127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+class Troubled(BaseHTTPRequestHandler):
+    """The first part of a path says how it misbehaves."""
+
+    def do_GET(self):
+        kind, tries = self.path.split("/")[1], self.server.tries
+        tries[self.path] += 1
+        body, status, headers = b"Peru won\n", int(kind) if kind.isdigit() else 200, {}
+        if kind == "busy" and tries[self.path] < 3:
+            status = 503
+        elif kind == "signed" and not self.path.endswith("?sig=a%2Fb%3D%7e"):
+            status = 403
+        elif kind == "packed":
+            body, headers = gzip.compress(body), {"Content-Encoding": "gzip"}
+        elif kind == "cut":
+            headers = {"Content-Length": "999"}
+        elif self.path.endswith("/"):
+            links = ["../", "./", "/", "/folder/", "?C=N;O=D", "a%20b.txt", *["sub/"] * (self.path == "/folder/")]
+            body = "".join(f'<a href="{link}">x</a>' for link in links).encode()
+        self.send_response(status)
+        for name, value in ({"Content-Length": len(body)} | headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def troubled(monkeypatch):
+    pytest.importorskip("aiohttp")
+    monkeypatch.setattr("fstpattern.text.urls.PAUSES", (0, 0, 0))
+    with ThreadingHTTPServer(("127.0.0.1", 0), Troubled) as server:
+        server.tries = Counter()
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [
+        ("401", "401 Unauthorized"),
+        ("403", "403"),
+        ("429", "429"),
+        ("503", "503"),
+        ("404", "no such"),
+        ("cut", "broke off"),
+    ],
+)
+def test_a_servers_failure_is_one_line_with_its_cause(troubled, kind, cause):
+    with pytest.raises(InputError, match=f"^{troubled}/{kind}/a.txt: .*{cause}") as caught:
+        read(f"{troubled}/{kind}/a.txt?key=s3cret")
+    assert "s3cret" not in "".join(traceback.format_exception(caught.value, limit=0))
+
+
+@pytest.mark.parametrize("path", ["busy/a.txt", "signed/a b.txt?sig=a%2Fb%3D%7e", "packed/a.txt.gz"])
+def test_a_file_is_read_from_a_busy_a_signing_or_a_packing_server(troubled, path):
+    assert [text for _, text in read(f"{troubled}/{path}")] == ["Peru won\n"]
+
+
+def test_a_servers_folder_is_read_without_its_other_links(troubled):
+    found = [document.removeprefix(troubled) for document, _ in read(f"{troubled}/folder/")]
+    assert found == ["/folder/a%20b.txt:1", "/folder/sub/a%20b.txt:1"]
+
+
+def test_a_store_that_lacks_credentials_says_so():
+    class NoCredentialsError(Exception):
+        pass
+
+    class Locked(fsspec.AbstractFileSystem):
+        def ls(self, path, detail=True):
+            raise NoCredentialsError("Unable to locate credentials")
+
+    fsspec.register_implementation("locked", Locked, clobber=True)
+    with pytest.raises(InputError, match=r"^locked://bucket/a.txt: .*Unable to locate credentials"):
+        read("locked://bucket/a.txt")
 
 
 def read(*urls):
@@ -66,6 +148,9 @@ def test_archives_may_hold_the_same_paths(tmp_path, monkeypatch):
     [
         ("sftp://me:p@ss@host:22/a?.txt", "sftp://host:22/a?.txt"),
         ("zip://a.csv::https://key@host/b.zip?sig=1", "zip://a.csv::https://host/b.zip"),
+        ("https://me:a/b?c@host:80/a.txt", "https://host:80/a.txt"),
+        ("https://host:80/a@b.txt#key", "https://host:80/a@b.txt"),
+        ("abfs://container/a.txt?sig=1", "abfs://container/a.txt"),
         ("abfs://container@account/a.txt", "abfs://container@account/a.txt"),
     ],
 )

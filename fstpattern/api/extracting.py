@@ -50,7 +50,8 @@ class Extractor:
 
     def __call__(self, document: str | list[str] | list[list[str]]) -> Document:
         """One string, one sentence of tokens, or one list of such sentences."""
-        return next(self.predict({0: document}, jobs=1))
+        (found,) = self.predict({0: document}, jobs=1)
+        return found
 
     def predict(
         self,

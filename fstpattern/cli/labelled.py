@@ -25,7 +25,8 @@ def convert(
         Option(
             "--output",
             "-o",
-            help="Columns (.conll, .tsv), SpERT (.json), Prodigy-style .jsonl, a .csv of spans, or a folder for brat.",
+            help="Columns (.conll, .tsv), Hugging Face's lists (.hf.jsonl), SpERT (.json), Prodigy-style .jsonl, "
+            "a .csv of spans, or a folder for brat.",
         ),
     ],
     scheme: Annotated[

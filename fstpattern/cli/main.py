@@ -49,7 +49,7 @@ def _run() -> None:
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             if not isinstance(error, BrokenPipeError):  # The reader has seen enough, as `head` does.
-                raise OSError(error.errno, error.strerror, "standard output") from None
+                raise
 
 
 def _cause_of(error: OSError) -> str:

@@ -11,13 +11,17 @@ from fstpattern.lists.settings import Settings
 _READING = "Reading text"
 
 TextArgument = Annotated[
-    list[str], Argument(metavar="TEXT", help="Files, folders or globs; - for standard input; or one index.")
+    list[str],
+    Argument(
+        metavar="TEXT",
+        help="Files, folders or globs of text, tables, PDF, Word, HTML or mail; - for stdin; or an index.",
+    ),
 ]
 LabelledArgument = Annotated[
     list[str],
     Argument(
         metavar="LABELLED",
-        help="CoNLL columns, SpERT, DyGIE, brat, .corp, or a Prodigy, doccano or Label Studio export.",
+        help="CoNLL columns, brat, PubTator, JSON of tokens or spans, or an annotation tool's export.",
     ),
 ]
 RunArgument = Annotated[Path, Argument(metavar="RUN", help="A folder that expand wrote.")]

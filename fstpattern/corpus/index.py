@@ -20,6 +20,7 @@ from fstpattern.text.located import Located
 from fstpattern.text.tokenized import Tokenized
 
 EMPTY_TEXT = "The text is empty: it holds no words."
+_WORTH_A_WARNING = 10_000_000  # Tokens, which take about a second to migrate.
 _MOST_KEPT_MAPPED = 64  # Each mapping holds a file open.
 
 
@@ -77,8 +78,11 @@ class Index:
 
     def _migrate(self) -> None:
         """Into a temporary folder that lasts as long as this object. The user's own is left as it is."""
-        if self.shards > 1:
-            warn(f"{self.path}: of an older format, so it is tokenised again on each use. Run index on it, once.")
+        if self.tokens > _WORTH_A_WARNING:
+            warn(
+                f"{self.path}: of an older format, so it is tokenised again on each use. "
+                "To store the result, run: fstpattern index OLD -o NEW"
+            )
         held, shards = ExitStack(), []
         weakref.finalize(self, held.close)
         self.sentences = self.tokens = 0

@@ -16,7 +16,7 @@ from er.annotations import Relation
 from fstpattern.errors import InputError, Losses
 from fstpattern.formats.document import Document, Span
 from fstpattern.formats.escapes import escape, unescape
-from fstpattern.formats.offsets import Mark, from_utf16, spans_at
+from fstpattern.formats.offsets import Mark, spans_at
 from fstpattern.formats.opening import Opened, open_lines, open_output
 from fstpattern.storage.atomic import new_folder
 from fstpattern.storage.decoding import BYTE_ORDER_MARK
@@ -68,7 +68,6 @@ def read(opened: Opened, losses: Losses, encoding: str) -> Document:
         elif line:
             raise InputError(f'{place}: "{line:.40}" is no brat annotation. A span reads like "T1 PER 0 3 Ada".')
     marks = [mark for each in pieces.values() for mark in each]
-    text = _as_labelled(text, marks)
     placed = iter(spans_at(text, marks, losses))
     spans = [_covering(text, [next(placed) for _ in each], losses, each[0].place) for each in pieces.values()]
     relations = list(_relations(links, list(pieces), losses))
@@ -133,17 +132,6 @@ def _pieces(label: str, offsets: str, quote: str | None, place: str) -> list[Mar
         )
         position += end - start + 1
     return marks
-
-
-def _as_labelled(text: str, marks: Sequence[Mark]) -> str:
-    """The text with the line ends and the byte-order mark that the offsets count. Copying may have changed those."""
-    text = text.lstrip(BYTE_ORDER_MARK)
-    unix = text.replace("\r\n", "\n")
-    texts = (start + body for body in (text, unix, unix.replace("\n", "\r\n")) for start in ("", "\ufeff"))
-    for each in texts:
-        if any(all(mark.fits(each) for mark in reading) for reading in (marks, from_utf16(each, marks))):
-            return each
-    return text
 
 
 def _covering(text: str, pieces: list[Span], losses: Losses, place: str) -> Span:

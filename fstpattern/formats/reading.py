@@ -25,13 +25,14 @@ from fstpattern.formats.document import Document, Relation, Span
 from fstpattern.formats.labels import LabelSpellings
 from fstpattern.formats.opening import Opened, open_lines
 from fstpattern.formats.records import Record, read_records
-from fstpattern.storage.decoding import NOT_TEXT, BinaryFile
+from fstpattern.storage.decoding import BinaryFile
 from fstpattern.storage.sheets import ParquetTable
 from fstpattern.text.column_layout import COLUMN_SUFFIXES, Layout, cells_of
 from fstpattern.text.files import find_files, is_any_text
 from fstpattern.text.json_objects import JSON_START
 from fstpattern.text.locations import StrPath
 from fstpattern.text.pubmed import PUBTATOR_START
+from fstpattern.text.readers import is_document
 from fstpattern.text.text_file import TextFile
 
 Labelled = StrPath | Iterable[StrPath] | Document | Iterable[Document]
@@ -126,7 +127,7 @@ def _first_labelled(path: StrPath, encoding: str) -> tuple[str | None, list[str]
 
 def look_at(file: TextFile, encoding: str) -> tuple[str | None, list[str]]:
     """`format_of` one file, and its first lines if it has a format."""
-    if file.is_stream or file.suffix in NOT_TEXT:  # What is read from a pipe here would be missing later.
+    if file.is_stream or is_document(file):  # What is read from a pipe here would be missing later.
         return None, []
     try:
         with open_lines(file, encoding) as opened:

@@ -151,6 +151,8 @@ def _records(
     rest, dialect = iter(lines), header.dialect
     needed = [header.headings.index(column) for column in columns[: 1 if has_text else None]]
     above = list(dialect.rows(islice(rest, max(header.line - 1, 0)), name))
+    if has_text and needed == [0] and len(header.headings) > 1:
+        above = [_as_document(row, header) for row in above]
     check_title(above, header, name, lambda cells: all("".join(cells[place : place + 1]).strip() for place in needed))
 
     keys, longest = _keys(header, columns, name), len(columns[0]) + 4
@@ -173,6 +175,13 @@ def _records(
             _check_width(row, dialect, len(keys), key_place if has_text else 0, name)
             cells += [""] * (len(keys) - len(cells))
         yield line, dict(zip(keys, cells, strict=False))
+
+
+def _as_document(row: Row, header: Header) -> Row:
+    """A comment with a cell for each column, and no prose, may be a row whose text starts with a heading."""
+    cells = header.dialect.cells(row.source[0]) or []
+    is_row = len(cells) == len(header.headings) and not any(cell.startswith(" ") for cell in cells)
+    return row._replace(cells=[cells[0].lstrip("# "), *cells[1:]]) if is_row and len(row.source) == 1 else row
 
 
 def _keys(header: Header, columns: Sequence[str], name: str) -> list[str]:

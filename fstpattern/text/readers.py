@@ -62,6 +62,11 @@ def read_file(file: TextFile, options: ReadOptions, content: bytes | None = None
         warn(f"Skipped {error}")
 
 
+def is_document(file: TextFile) -> bool:
+    """Whether it is a PDF, a message or the like, whose lines say nothing of its text."""
+    return _format_by_start(file, file.head(_TELLING_BYTES) if file.format in (None, "text") else b"") in _WHOLE_READERS
+
+
 def check_id_field(files: Sequence[TextFile], options: ReadOptions) -> None:
     """Refuse an option that would be ignored."""
     if options.id_field and all(_lacks_fields(file, options) for file in files):

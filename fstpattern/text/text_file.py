@@ -40,7 +40,7 @@ _FORMATS = {
 }
 _COMPRESSIONS: dict[str, Callable[[BinaryIO], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _GZIP_START = b"\x1f\x8b"
-_SMALL_BYTES, _TELLING_BYTES = 1 << 16, 1024
+_SMALL_BYTES = 1 << 16
 # What fsspec's file systems call the facts that change with a file's content, best first.
 _VERSION_FIELDS = (
     *("ETag", "etag", "generation", "Content-MD5", "Digest"),
@@ -121,9 +121,9 @@ class TextFile:
                 shutil.copyfileobj(stream, file)
             yield copy
 
-    def head(self) -> bytes:
+    def head(self, size: int = 1024) -> bytes:
         with self.open() as stream:
-            return stream.read(_TELLING_BYTES)
+            return stream.read(size)
 
     def codec(self, encoding: str, head: bytes) -> str:
         return codec_for(self.given, encoding, head)
