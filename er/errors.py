@@ -13,7 +13,11 @@ _LOGIN = re.compile(
     re.VERBOSE,
 )
 # After a web address, any query or fragment. Elsewhere "?" is a wildcard, unless a setting follows it.
-_QUERY = re.compile(r"""(https?:/[^?#\s]*|\w:/[^?]*(?=\?[^=\s]*=))[?#](?:(?!::|[:.,'"]*(?:\s|$))\S)*""")
+_QUERY = re.compile(
+    r"""(https?:/[^?\#\s]* | \w:/[^?]*(?=\?[^=\s]*=)) [?\#]
+    (?: (?!::\w+://|[:.,'"]*(?:\s|$)) \S | [ ](?=(?:[^\s:]+[ ])?[^\s:]*&\w+=) )*""",
+    re.VERBOSE,
+)
 
 
 class InputError(ValueError):

@@ -8,11 +8,13 @@ import atexit
 import hashlib
 import io
 import json
+import math
 import os
 import pickletools
 import stat
 import sys
 import tempfile
+import time
 import zlib
 from collections import deque
 from collections.abc import Callable
@@ -71,14 +73,14 @@ def _cached_privately(function: Callable[..., Any], options: dict[str, Any]) -> 
 @cache
 def _watch(folder: Path, digest: str) -> None:
     """Before a process first uses a folder, and when it ends."""
-    _sweep(folder, digest)
-    atexit.register(_sweep, folder, digest)
+    _sweep(folder, digest, math.inf)
+    atexit.register(_sweep, folder, digest, time.time())
 
 
-def _sweep(folder: Path, digest: str) -> None:
+def _sweep(folder: Path, digest: str, started: float) -> None:
     """Delete the files of other code and those that are damaged, which numba then makes again. Record the rest.
 
-    numba replaces a file and never changes one, so a file that keeps its inode must keep its checksum.
+    Machine code must keep its checksum, unless it was written since `started`. An index of it gains entries.
     """
     recorded: dict[str, int] = {}
     with suppress(OSError, ValueError, TypeError):
@@ -86,9 +88,10 @@ def _sweep(folder: Path, digest: str) -> None:
     sound = {}
     for file in folder.glob("*.nb[ic]"):
         with suppress(OSError), file.open("rb") as stream:
-            key, checksum = f"{file.name} {os.fstat(stream.fileno()).st_ino}", zlib.crc32(data := stream.read())
-            if digest in file.name and (recorded[key] == checksum if key in recorded else _is_whole(data)):
-                sound[key] = checksum
+            checksum = zlib.crc32(data := stream.read())
+            may_differ = file.name not in recorded or file.suffix == ".nbi" or file.stat().st_mtime > started
+            if digest in file.name and (recorded.get(file.name) == checksum or (may_differ and _is_whole(data))):
+                sound[file.name] = checksum
             else:
                 file.unlink()
     if sound != recorded:

@@ -7,6 +7,7 @@ import json
 import sys
 from pathlib import Path
 
+import docx
 import pandas
 import pytest
 
@@ -97,7 +98,12 @@ LOCKED = b"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%b>/U<%b>>>" %
         *((name, b"", "damaged") for name in ("a.pdf", "a.docx", "a.xlsx", "a.parquet")),
         ("a.parquet", FILES["a.parquet"][:4] + b"\xff" * 40 + FILES["a.parquet"][44:], "damaged"),
         ("a.pdf", pdf(["Peru"], trailer=LOCKED), "encrypted"),
-        ("a.docx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "encrypted"),
+        *(
+            (name, b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted")
+            for name in ("a.docx", "a.xlsx")
+        ),
+        ("a.docx", word(), "holds no text"),
+        ("a.mbox", f"{FROM}{PLAIN}".replace("\n", "\r"), "no mailbox"),
         ("a.eml", f"{HEAD}Content-Type: application/pkcs7-mime\n\n{ENCODED}", "encrypted"),
         ("a.eml", f'{HEAD}Content-Type: multipart/mixed; boundary="b"\n\ncut', "damaged"),
         ("a.eml", SENTENCE, "no headers"),
@@ -135,6 +141,47 @@ def test_no_script_or_markup_reaches_the_text():
     assert text_of("a.html", page) == "Germany & Peru\nChad\n\nOslo\n\nLima\n\na\nb"
     assert text_of("b.html", "<font>" * 5000 + "deep") == "deep"
     assert text_of("a.docx", word(["a < b\nc"], table=["Oslo", "Lima"])) == "a < b\nc\n\nOslo\n\nLima"
+
+
+def test_what_a_reader_sees_apart_stays_apart():
+    assert text_of("a.html", "Peru<sup>1</sup> 1<sup>st</sup> <del>Oslo</del><ins>Lima</ins>") == "Peru 1 1st Lima"
+    assert text_of("a.xhtml", '<html><head><script src="a.js"/></head><body>Peru</body></html>') == "Peru"
+    document = docx.Document()
+    paragraph = document.add_paragraph("Peru")
+    paragraph.add_run().add_break(docx.enum.text.WD_BREAK.PAGE)
+    field = f'<w:fldSimple {docx.oxml.ns.nsdecls("w")} w:instr="x"><w:r><w:t>Chad</w:t></w:r></w:fldSimple>'
+    paragraph._p.append(docx.oxml.parse_xml(field))
+    document.save("a.docx")
+    assert read("a.docx") == [("a.docx:1", "Peru\nChad")]
+    pages = ["Tarn Energy", "Norvik said that it sold to", "the traders of northern Ger-", "1"], ["many and Peru."]
+    assert text_of("a.pdf", pdf(*pages)).split("\n\n") == ["Tarn Energy", "\n".join([*pages[0][1:3], *pages[1]])]
+
+
+def test_a_declared_encoding_comes_before_the_flag_and_is_read_as_browsers_read_it():
+    write("a.html", '<meta charset="windows-1251">Тверь'.encode("cp1251"))
+    write("b.html", '<meta charset="iso-8859-1">O’Brien'.encode("cp1252"))
+    write("c.eml", "Content-Type: text/plain; charset=utf-8\n\nKöln".encode("cp1252"))
+    found = read([Path(name) for name in ("a.html", "b.html", "c.eml")], encoding="cp1252")
+    assert [text for _, text in found] == ["Тверь", "O’Brien", "Köln"]
+
+
+def test_a_body_is_neither_cut_at_a_from_nor_lost_to_a_stub():
+    assert text_of("a.mbox", f"{FROM}Subject: a\n\nFrom Peru it came.\n") == "a\n\nFrom Peru it came."
+    forms = f"--c\n\nSee online.\n--c\nContent-Type: text/html; charset=utf-8\n\n<p>{SENTENCE * 2}\n--c--"
+    assert text_of("a.eml", f'Content-Type: multipart/alternative; boundary="c"\n\n{forms}') == SENTENCE * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("t.json", json.dumps([SENTENCE, SENTENCE])),
+        ("t.csv", f"text,label\n{SENTENCE},O\n{SENTENCE},O\n"),
+        ("t.json", json.dumps([{"text": SENTENCE, "tokens": ["a"], "tags": ["news"]}] * 2)),
+    ],
+)
+def test_a_tagger_takes_no_raw_text_for_labelled_data(name, content):
+    tagger = fstpattern.Tagger.load(FIXTURES / "format-1/tagger")
+    assert [each.text for each in tagger.predict(write(name, content))] == [SENTENCE] * 2
 
 
 def test_a_message_gives_each_body_once_and_counts_its_attachments():
@@ -212,6 +259,8 @@ DOCUMENTS = ["Exports to Peru rose.", "Exports to Chad fell."]
         (["Exports", "to", "Peru", "rose", "."], "these are single words"),
         ({"text": DOCUMENTS}, "a list of strings or a dict from each id"),
         ([DOCUMENTS], "is a whole text"),
+        ([["a", "Title", "Peru won."]], "is a whole text"),
+        ({"id": "7", "text": DOCUMENTS[0]}, "this is a record"),
         (list(enumerate(DOCUMENTS)), r"dict\(pairs\)"),
         ([("a", "Peru won")], r"dict\(pairs\)"),
         (zip("ab", DOCUMENTS, strict=True), "is a whole text"),

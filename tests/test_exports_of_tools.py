@@ -60,6 +60,8 @@ def table(header, row, end="\n"):
         ("t.csv", table("My labels\n\nNER;Text;Token;Sent", "{3};All of it;{2};s{1}")),
         ("t.tsv", table("tag\tlemma\tword\tentity\tdoc_id", "NN\tx\t{2}\t{3}\t{1}")),
         ("t.csv", table("", "{0},{1},{2},{3}")),
+        ("t.tsv", table("sid\tword\ttag", "{1}\t{2}\t{3}")),
+        ("t.csv", table("doc_id,sentence_id,word,tag", "1,{4},{2},{3}", "\n,,,\n")),
         ("t.tsv", table("", "s{1}\t{2}\t{3}")),
         ("t.conll", "".join(f"{token}\t{tag}\r\r\n" + "\r\r\n" * (token == ".") for _, token, tag in ROWS)),
         ("t.xlsx", workbook(labels=[("sentence", "token", "label"), *ROWS])),
@@ -204,6 +206,9 @@ def test_offsets_are_read_as_their_tool_counted(count):
         ("t.json", [{"text": "https://example.org/a.txt?k=s3cret", "label": [marked(0, 5, "a")]}], "address of a file"),
         ("t.jsonl", {"tokens": TOKENS, "ner_tags": [1, 2, 0, 3, 0]}, "line 1: .*has numbers"),
         ("t.jsonl", {"tokens": TOKENS, "ner_tags": TAGS[1:]}, "4 tags for 5 tokens"),
+        ("t.csv", "text,ent_iob,ent_type\nBo,B,PER\nran,O,\n", "a column each"),
+        ("t.conll", "text\tlabels\nBo Lind ran\tB-PER I-PER O\n", "line 2: "),
+        ("t.csv", "word,tag\nBo,B-PER\nran,\noff,\n", "line 3: "),
         ("t.csv", "word,tag\nBo,B-PER\n,O\nran,O\n", "line 3: no token"),
         ("t.txt", "5|t|Codeine.\n5|a|No.\n5\t1\t8\tCodeine\tDrug\n", "line 3: the span 1:8 should be"),
     ],
@@ -219,6 +224,45 @@ def test_labels_that_do_not_fit_are_refused_by_every_command(name, content, mess
     with pytest.raises(InputError, match=message):
         fstpattern.score(name, name)
     assert not Path("out.conll").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("我读了《红楼梦》。", "《红楼梦》"),
+        ('Hi\nI read "Oro" today', '"Oro"'),
+        ("서울\n삼성전자(주)는", "삼성전자(주)"),
+    ],
+)
+def test_offsets_that_are_right_are_never_moved(text, name):
+    assert spans("t.jsonl", {"text": text, "label": [[text.index(name), text.index(name) + len(name), "a"]]}) == [
+        [(name, "a")]
+    ]
+
+
+def test_one_slip_among_many_spans_refuses_no_file():
+    labels = [[0, 3, "a"], [4, 10, "a"], [10, 19, "b"], [22, 25, "a"], [26, 32, "a"]]
+    with pytest.warns(InputWarning, match="1 span with an edge inside a word.*' runs Tar'"):
+        assert len(spans("t.jsonl", {"text": f"{TEXT} {TEXT}", "label": labels})[0]) == 5
+
+
+def test_other_lists_beside_tokens_are_not_taken_for_tags():
+    entities = [{"start": 0, "end": 2, "type": "PER"}, {"start": 3, "end": 4, "type": "ORG"}]
+    assert spans("t.json", [{"tokens": TOKENS, "tags": ["NNP"] * 4 + ["O"], "entities": entities}]) == [FOUND]
+    assert spans("t.json", [{"text": TEXT, "tokens": TOKENS, "label": []}]) == [[]]
+
+
+def test_json_min_gives_each_task_once():
+    first = {"text": TEXT, "id": 1, "annotation_id": 1, "label": [marked(0, 10, "PER")]}
+    with pytest.warns(InputWarning) as caught:
+        assert spans("t.json", [first, first | {"annotation_id": 2}, {"text": "Oro", "id": 2}]) == [FOUND[:1]]
+    assert len(caught) == 2
+
+
+def test_a_header_says_which_column_is_predicted():
+    write("t.csv", "word,pred,gold\nBo,B-a,B-a\nand,O,O\nAl,O,B-a\n")
+    micro = fstpattern.score("t.csv").entities.micro
+    assert (micro.precision, micro.recall) == (1, 0.5)
 
 
 def test_a_name_inside_a_word_is_kept_and_reported():

@@ -94,6 +94,8 @@ def test_no_input_is_replaced(run):
         1,
         "error: news.csv: this is part of the input to read. Write to another place.\n",
     )
+    with news.open("a") as stream:
+        assert "part of the input" in command("apply", "run", news, stdout=stream).stderr
     assert "part of the input" in command("expand", NEWS, "--seeds", "run/lists", "-o", "run").stderr
     for patterns, output in (
         (run, news),

@@ -197,7 +197,7 @@ def test_the_relations_name_is_a_hint_and_a_hedge_is_doubted():
         "capital\tPeru\tLima\ncapital\tCôte d'Ivoire\tYamoussoukro",
         "\ufeffRelation;First name;Second name\r\n\r\nCapital; Peru ;Lima\r\n# a note\r\n"
         "capital;Co\u0302te d’Ivoire;Yamoussoukro\r\n",
-        "My pairs\n\ncapital,Peru,Lima,checked\nCapital.,Côte d'Ivoire,Yamoussoukro,\n",
+        "My pairs\n\ncapital,Peru,Lima,\nCapital.,Côte d'Ivoire,Yamoussoukro,\n",
         "My pairs\ntail,head,relation\nLima,Peru,capital\nLima,Peru,capital\nYamoussoukro,Côte d'Ivoire,capital\n,,\n",
     ],
 )

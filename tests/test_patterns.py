@@ -135,6 +135,14 @@ def test_a_list_is_read_as_seeds_are_or_from_a_runs_table(saved):
     assert found(file, *text) == ["Al", "Bo", "Cy", "Ed"]
 
 
+def test_a_name_with_marks_of_the_notation_needs_quotes(tmp_path):
+    for line, name in (("C++ expert <ENT>", r"C\+\+"), ("<ENT> joined #OroToo", "#OroToo")):
+        with pytest.raises(InputError, match=f"line 1: to match {name}, put it in quotes"):
+            found(write(tmp_path, line), "a")
+    file = write(tmp_path, '"C++" expert <ENT> joined "#OroToo"  # new')
+    assert found(file, "a C++ expert Bo joined #OroToo", "a C expert Al joined #OroToo") == ["Bo"]
+
+
 def test_a_file_from_windows_reads_as_a_clean_one(tmp_path):
     file = tmp_path / "messy.patterns"
     file.write_bytes("\ufeff [ firm ] \r\n\r\n@job=jobs.txt \r\n\t@job\u00a0 at  <ENT>\t\r\n".encode())

@@ -3,6 +3,7 @@
 import json
 import math
 import stat
+from dataclasses import replace
 
 import pytest
 
@@ -11,6 +12,7 @@ from fstpattern import InputError, InputWarning
 from fstpattern.automata.arcs import list_arcs, paths_fst, unite
 from fstpattern.automata.symbols import symbol_table
 from fstpattern.storage.filenames import file_stems
+from fstpattern.storage.manifest import INDEX, Manifest
 from fstpattern.storage.tables import read_names_table, write_table
 from tests.conftest import FIXTURES, NEWS, SEEDS, files_of, names_of
 
@@ -63,6 +65,13 @@ def test_an_index_of_format_1_has_todays_tokens_and_is_left_as_it_is(tmp_path):
         assert (index.documents, index.sentences, index.tokens) == (fresh.documents, fresh.sentences, fresh.tokens)
         assert fstpattern.expand(index, {"language": ["C++", "C#"]})["language"].seeds[0].count == 1
     assert files_of(folder) == before and not fstpattern.Index.open(tmp_path / "new").is_outdated
+
+
+def test_an_index_of_format_1_passes_on_no_absolute_path(tmp_path):
+    old = fstpattern.index({f"/home/ada/{name}:1": "Peru won." for name in ("a.txt", "b/c.txt")}, tmp_path / "old")
+    manifest = Manifest.read(old.path, INDEX)
+    replace(manifest, format=replace(INDEX, version=1)).write()
+    assert fstpattern.index(old.path, tmp_path / "new").shard(0).documents == ["a.txt:1", "b/c.txt:1"]
 
 
 def test_format_version_2_opens_whole():

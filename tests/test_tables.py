@@ -6,6 +6,7 @@ import warnings
 from pathlib import Path
 
 import pandas
+import pyarrow
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -136,7 +137,15 @@ def test_every_row_of_a_shuffled_sorted_or_cut_table_is_read_or_the_file_is_refu
         (seeds, "Marsh, Ada\nLind, Bo\n", "line 1: .*Add a header"),
         (seeds, "Marsh,Ada\nLind,Bo\nOsei,\n", "line 1: .*Add a header"),
         (seeds, "Country,City\nPeru,Oslo\nChad,Rome\n", 'line 1: .*a colon, as in "country:"'),
-        (seeds, "country\nPeru\nChad\n", 'line 1: "country" may be a class or a name'),
+        (seeds, "IBM,NYC\nTarn,Oslo\nNorvik,Lima\n", "line 1: .*Add a header"),
+        (seeds, "entity,label\nOslo,LOC\nBo,PER\n", "line 1: .*Add a header"),
+        (seeds, "class,name,,\ncity,Oslo,Rome,\n", "line 2: 4 cells under a header of 2"),
+        (texts, "id,text,\n1,So, Peru won\n", "line 2: 3 cells under a header of 2"),
+        (aliases, "name,alias,alias\nNorvik,NS,N\n", 'two columns are called "alias"'),
+        (decisions, "class\tname\tdecision\ncity\tOslo reject\n", "line 2: .*in the same cell"),
+        (pairs, "works_for,Marsh, Ada,Tarn\n", "line 1: 4 cells"),
+        (pairs, "IBM,Tarn,Bought\nSAP,Oro,Bought\n", "line 1: .*Add a header"),
+        (pairs, "relation,who,firm,from,to\nworks_for,Bo,Tarn,2001,2005\n", "line 1: any two of"),
         (seeds, "class,name\nland,Peru\nChad\n", 'line 3: "Chad" stands where a class does'),
         (seeds, "class,name\nland,Peru\n#land,Chad\n", "line 3: .* a class or a comment"),
         (seeds, 'class,name\nland,"Peru\nChad"\n', "line 2: .* has several lines"),
@@ -161,7 +170,10 @@ def test_a_table_that_can_be_read_in_two_ways_is_refused(read, content, message)
     ("read", "content", "expected"),
     [
         (seeds, "Country:,Drug:\nPeru,heparin\n", {("Country", "Peru"), ("Drug", "heparin")}),
-        (seeds, "LOC,PER\nPeru,Ada\nChad,Bo\n", {("LOC", "Peru"), ("LOC", "Chad"), ("PER", "Ada"), ("PER", "Bo")}),
+        (seeds, ",land\n0,Peru\n1,Chad\n", {("land", "Peru"), ("land", "Chad")}),
+        (seeds, "USA\nPeru\nChad\n", {("t", "USA"), ("t", "Peru"), ("t", "Chad")}),
+        (seeds, "class,name\nLAND,Peru\nland,Chad\n", {("land", "Peru"), ("land", "Chad")}),
+        (seeds, 'class,name,note\nland,Peru,"new, so\nask a, b, c"\n', {("land", "Peru")}),
         (seeds, "name\nMarsh, Ada\nLind, Bo\n", {("t", "Marsh, Ada"), ("t", "Lind, Bo")}),
         (seeds, "class,name\nland,Peru\nname,class\nOslo,city\n", {("land", "Peru"), ("city", "Oslo")}),
         (seeds, '#,class,name\n1,land,Peru\n# he said,"no\n2,land,Chad\n', {("land", "Peru"), ("land", "Chad")}),
@@ -179,7 +191,7 @@ def test_a_table_that_can_be_read_in_one_way_is(read, content, expected):
     ("content", "expected"),
     [
         ("1. FC Oro\nReal Tarn\n#OroToo\n@ada\nC#\n- x\nOpus # 5\n", None),
-        ("1. FC Oro\n1. FC Tarn\n", None),
+        ("- 1. FC Oro\n- 1. FC Tarn\n", ["1. FC Oro", "1. FC Tarn"]),
         ("1. FC Oro\n", None),
         ("1. 1. FC Oro\n2. Real Tarn\n", ["1. FC Oro", "Real Tarn"]),
         ("# Clubs\n- Oro\n\n* #Tarn\n#\n", ["Oro", "#Tarn"]),
@@ -195,6 +207,10 @@ def test_a_line_that_may_be_more_than_a_name_is_refused():
         seeds(write("land.txt", "Peru\nChad  # new\n"))
     with pytest.raises(InputError, match='line 1: "land" may be a heading or a name'):
         rejected(write("land.txt", "land\nChad\n"))
+    with pytest.raises(InputError, match="line 1: the numbers repeat"):
+        seeds(write("club.txt", "1. FC Oro\n1. FC Tarn\n"))
+    with pytest.raises(InputError, match='line 1: "country" may be a class or a name'):
+        seeds(write("seeds.csv", "country\nPeru\nChad\n"))
 
 
 def test_workbooks_parquet_and_frames_are_tables():
@@ -208,13 +224,20 @@ def test_workbooks_parquet_and_frames_are_tables():
         )
         assert [read(source) for source in sources] == [{each for row in rows for each in gives(row)}] * 3, kind
     assert seeds(pandas.DataFrame({"Drug": ["heparin", None], "Year": [1984.0, 7]})) >= {("Year", "1984")}
+    assert seeds(pyarrow.table({"class": ["land"], "name": ["Peru"]})) == {("land", "Peru")}
+    assert seeds(write("t.parquet", parquet(land=["Peru"], __index_level_0__=[7]))) == {("land", "Peru")}
+    with pytest.raises(InputError, match="several values"):
+        seeds(pandas.DataFrame({"class": ["city"], "name": [["Oslo", "Lima"]]}))
 
 
 def test_a_workbook_may_have_a_sheet_for_each_class():
     book = workbook(person=[["Marsh, Ada"], ["Lind, Bo"]], land=[[None, "Peru"]], empty=[])
     assert seeds(write("t.xlsx", book)) == {("person", "Marsh, Ada"), ("person", "Lind, Bo"), ("land", "Peru")}
-    with pytest.raises(InputError, match='sheet "Notes": no header'):
-        seeds(write("t.xlsx", workbook(a=[["class", "name"], ["land", "Peru"]], Notes=[["Made in May"]])))
+    table = [["class", "name"], ["land", "Peru"]]
+    with pytest.warns(InputWarning, match='sheet "Notes": taken for notes'):
+        assert seeds(write("t.xlsx", workbook(Notes=[["Made in May"]], a=table))) == {("land", "Peru")}
+    with pytest.raises(InputError, match='sheet "More": no header'):
+        seeds(write("t.xlsx", workbook(a=table, More=[["land", "Chad"]])))
 
 
 def test_a_file_in_a_folder_of_seeds_is_not_passed_over_in_silence():
@@ -269,7 +292,7 @@ def test_saving_a_run_loses_no_line_of_its_decisions(run, saved_run):
     with pytest.raises(InputError, match="above the header"):
         run.save(saved_run)
     assert table.read_text() == above
-    write(table, "Round 2\nclass\tname\tdecision\t\n# ask Bo, later\ncountry\tKenya\treject\tno heading\n")
+    write(table, "Round 2\nclass\tname\tdecision\t\tby\n# ask Bo, later\ncountry\tKenya\treject\tno heading\n")
     run.save(saved_run)
     assert all(part in table.read_text() for part in ("# Round 2\n", "# ask Bo, later\n", "reject\tno heading"))
 

@@ -46,7 +46,17 @@ class Troubled(BaseHTTPRequestHandler):
         elif kind == "cut":
             headers = {"Content-Length": "999"}
         elif self.path.endswith("/"):
-            links = ["../", "./", "/", "/folder/", "?C=N;O=D", "a%20b.txt", *["sub/"] * (self.path == "/folder/")]
+            links = [
+                "../",
+                "./",
+                "/",
+                "/folder/",
+                "?C=N;O=D",
+                "mailto:a",
+                "a%20b.txt",
+                "./c:d&amp;e.txt?dl=1",
+                *["sub/"] * (self.path == "/folder/"),
+            ]
             body = "".join(f'<a href="{link}">x</a>' for link in links).encode()
         self.send_response(status)
         for name, value in ({"Content-Length": len(body)} | headers).items():
@@ -82,7 +92,7 @@ def troubled(monkeypatch):
 )
 def test_a_servers_failure_is_one_line_with_its_cause(troubled, kind, cause):
     with pytest.raises(InputError, match=f"^{troubled}/{kind}/a.txt: .*{cause}") as caught:
-        read(f"{troubled}/{kind}/a.txt?key=s3cret")
+        read(f"{troubled}/{kind}/a.txt?n=a b c&key=s3cret")
     assert "s3cret" not in "".join(traceback.format_exception(caught.value, limit=0))
 
 
@@ -93,7 +103,7 @@ def test_a_file_is_read_from_a_busy_a_signing_or_a_packing_server(troubled, path
 
 def test_a_servers_folder_is_read_without_its_other_links(troubled):
     found = [document.removeprefix(troubled) for document, _ in read(f"{troubled}/folder/")]
-    assert found == ["/folder/a%20b.txt:1", "/folder/sub/a%20b.txt:1"]
+    assert found == [f"/folder/{sub}{name}.txt:1" for sub in ("", "sub/") for name in ("a%20b", "c:d&e")]
 
 
 def test_a_store_that_lacks_credentials_says_so():

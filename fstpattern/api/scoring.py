@@ -85,6 +85,8 @@ def _comparable(sentence: Sentence, schema: Schema | None) -> Sentence:
 
 def _predicted_column(gold: Layout | None, gold_column: int | None, predicted: Layout) -> int | None:
     """The gold file's own column if the two files are laid out alike, and else the last one with tags."""
+    if predicted.predicted is not None and gold_column is None:
+        return predicted.predicted + 1
     if gold and (predicted.width, predicted.tags) == (gold.width, gold.tags):
         return gold_column
     return None if predicted.last_tags is None else predicted.last_tags + 1

@@ -57,8 +57,8 @@ class AnchoredSpans(SpanGroup):
         return super().to_bytes()
 
     def _realign(self) -> None:
-        """A group that its user has since added to, or taken from, is left as it is."""
-        if len(self.doc) != self._token_count and len(self) == len(self._characters):
+        """A group that its user has since taken spans from is left as it is."""
+        if len(self.doc) != self._token_count and len(self) >= len(self._characters):
             self._token_count = len(self.doc)
             for number, place in enumerate(self._characters):
                 self[number] = self.doc.char_span(*place, alignment_mode="expand")  # type: ignore[index]

@@ -28,12 +28,11 @@ def write_att(fst: pynini.Fst, path: Path) -> None:
 
 
 def write_far(fsts: Mapping[str, pynini.Fst], path: Path) -> None:
-    """OpenFst reports no failed write. So the file is held to its size: each entry, its place, and three numbers."""
+    """OpenFst raises no error when a write fails. So the file is first filled to its size, and then held to that."""
+    size = 24 + sum(12 + len(key.encode()) + len(fst.write_to_string()) for key, fst in fsts.items())
+    path.write_bytes(bytes(size))
     with pynini.Far(path, "w") as archive:
         for key in sorted(fsts, key=str.encode):  # A FAR drops keys that come out of order.
             archive[key] = fsts[key]
-    size = 24 + sum(12 + len(key.encode()) + len(fst.write_to_string()) for key, fst in fsts.items())
-    if (missing := size - path.stat().st_size) > 0:
-        with path.open("ab") as file:
-            file.write(bytes(missing))  # This fails as OpenFst did, and says why.
+    if path.stat().st_size < size:
         raise OSError(errno.EIO, os.strerror(errno.EIO), str(path))

@@ -26,6 +26,7 @@ PATTERNS_SUFFIX = ".patterns"
 MOST_ARCS = 200_000
 LEAST_WEIGHT, MOST_WEIGHT = 0.001, 1_000_000
 
+_WITH_PLUSES = re.compile(r'"[^"]*"|(\w+\+\+)')
 _COMMENT = re.compile(r"(^|\s)#.*|^\s*```.*")
 _HEADING = re.compile(r"\[ ?([^\[\]<]*[^\[\]< ]) ?\]")
 _DEFINITION = re.compile(rf"({CLASS_NAME}) ?= ?(.*)")
@@ -94,7 +95,8 @@ def _read(path: Path, encoding: str) -> PatternFile:
     lists: dict[str, WordList] = {}
     label, arcs, kinds = None, 0, set()
     for number, typed in enumerate(read_text(path, encoding).split("\n"), 1):
-        place, typed = f"{path}, line {number}", _COMMENT.sub("", typed).strip()
+        place = f"{path}, line {number}"
+        typed = _without_comment(typed, place)
         if not (line := fold(typed)) or _TABLE_HEADER.match(typed):
             continue
         if heading := _HEADING.fullmatch(line):
@@ -115,6 +117,17 @@ def _read(path: Path, encoding: str) -> PatternFile:
     if not sections:
         raise InputError(f'{path}: holds no patterns. Write one on each line, such as "analyst at {SLOT} ."')
     return PatternFile(path, sections, heading_lines, compiler.symbols, lists, kinds.pop())
+
+
+def _without_comment(typed: str, place: str) -> str:
+    """Also refuses what the notation would read otherwise than the tokeniser does."""
+    bare = _COMMENT.sub("", typed)
+    if _TABLE_ROW.fullmatch(typed.strip()) and not typed.lstrip().startswith("#"):  # A run's row is as it was written.
+        return typed.strip()
+    is_hashtag = bare.strip() and re.match(r"\s#\w", typed[len(bare) :])
+    if doubt := (is_hashtag and typed[len(bare) :].split()[0]) or next(filter(None, _WITH_PLUSES.findall(bare)), ""):
+        raise InputError(f'{place}: to match {doubt}, put it in quotes. A comment has a space after its "#".')
+    return bare.strip()
 
 
 def _list_file(folder: Path, typed: str, place: str) -> Path | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from fstpattern.cli.commands import app
 from fstpattern.cli.terminal import note
 from fstpattern.errors import InputError, InputWarning
-from fstpattern.storage.guard import guarding_inputs
+from fstpattern.storage.guard import guarding_inputs, note_standard_output
 
 
 def main() -> None:
@@ -41,6 +41,7 @@ def main() -> None:
 
 def _run() -> None:
     """Python would report a write to standard output that fails at exit, but as a traceback."""
+    note_standard_output()
     try:
         app(prog_name="fstpattern")
     finally:

@@ -25,6 +25,7 @@ from fstpattern.storage.manifest import BRAT, Manifest
 from fstpattern.text.documents import encode
 from fstpattern.text.files import note_files
 from fstpattern.text.text_file import TextFile
+from fstpattern.text.urls import is_on_web
 
 _SPAN = re.compile(r"(T\S*)\s+(\S+)\s+(\d{1,18}\s+\d{1,18}(?: *; *\d{1,18}\s+\d{1,18})*)(?:\s(.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+)\s+(\S+):(\S+)\s+(\S+):(\S+)(?:\s.*)?")
@@ -71,7 +72,7 @@ def read(opened: Opened, losses: Losses, encoding: str) -> Document:
     placed = iter(spans_at(text, marks, losses))
     spans = [_covering(text, [next(placed) for _ in each], losses, each[0].place) for each in pieces.values()]
     relations = list(_relations(links, list(pieces), losses))
-    return Document(PurePosixPath(opened.file.path).stem, text, spans, relations)
+    return Document(PurePosixPath(_last_name(opened.file)).stem, text, spans, relations)
 
 
 def write_folder(documents: Iterable[Document], folder: Path) -> None:
@@ -98,7 +99,7 @@ def write_pair(documents: Iterable[Document], path: Path) -> None:
     document, source = next(documents, None), path.with_suffix(".txt")
     if document is None or next(documents, None):
         raise InputError(f"{path}: an .ann file holds exactly one document. Name a folder to write.")
-    if source.exists() and source.read_bytes() != encode(document.text):
+    if source.is_file() and source.read_bytes() != encode(document.text):
         raise InputError(f"{source}: holds another text than the one to write. Name another .ann file.")
     with open_output(path) as annotations, open_output(source) as text:
         annotations.writelines(_lines(document))
@@ -108,7 +109,7 @@ def write_pair(documents: Iterable[Document], path: Path) -> None:
 def _beside(file: TextFile, suffix: str) -> TextFile | None:
     if file.filesystem is None:
         return None
-    old = file.path.rpartition("/")[2]
+    old = _last_name(file)
     for new in (old.rpartition(".")[0] + ending for ending in (suffix, suffix.upper())):
         name, path, url, given = (
             new.join(each.rsplit(old, 1)) for each in (file.name, file.path, file.url or "", file.given)
@@ -117,6 +118,10 @@ def _beside(file: TextFile, suffix: str) -> TextFile | None:
             note_files([found := replace(file, name=name, path=path, url=url or None, given=given)])
             return found
     return None
+
+
+def _last_name(file: TextFile) -> str:
+    return (file.path.partition("?")[0] if is_on_web(file.path) else file.path).rpartition("/")[2]
 
 
 def _pieces(label: str, offsets: str, quote: str | None, place: str) -> list[Mark]:

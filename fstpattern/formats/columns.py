@@ -73,8 +73,10 @@ class _Section:
         tags = [tag if tag.isascii() else unicodedata.normalize("NFC", tag) for tag in self.cells(column)]
         if column in self.layout.unprefixed:
             tags = [f"I-{tag}" if is_class_name(tag) else tag for tag in tags]
-        if not all(map(is_tag, set(tags))):
-            line, tag = next((line, tag) for line, tag in zip(self.token_lines, tags, strict=True) if not is_tag(tag))
+        if not all(map(_is_one_tag, set(tags))):
+            line, tag = next(
+                (line, tag) for line, tag in zip(self.token_lines, tags, strict=True) if not _is_one_tag(tag)
+            )
             raise InputError(
                 f'{self.name}, line {line}: "{tag:.40}" in column {column + 1} is no tag. '
                 "Write O, or a class after B-, I-, E-, S-, L- or U-."
@@ -111,7 +113,8 @@ def read_gold_and_predicted(
     with open_lines(one_file(path), encoding) as opened:
         name, layout = opened.name, Layout.of(opened.head)
         gold = _tag_column(layout, gold_column, name)
-        predicted = _tag_column(layout, -1 if predicted_column is None else predicted_column, name)
+        last = -1 if layout.predicted is None else layout.predicted + 1
+        predicted = _tag_column(layout, last if predicted_column is None else predicted_column, name)
         if gold == predicted:
             raise InputError(f"{name}: column {gold + 1} would be both gold and predicted. Give the predictions too.")
         if gold_column is None and len(set(layout.tags) - {predicted}) > 1:
@@ -186,15 +189,16 @@ def _read_sections(file: TextFile, encoding: str) -> Iterator[_Section]:
 
 def _sections(opened: Opened, layout: Layout) -> Iterator[_Section]:
     """Up to the first -DOCSTART-, each sentence is a section, unless the file's head has such a line."""
-    layout.check_tokens(opened.name)
+    layout.check(opened.name)
     width, has_documents = layout.width, layout.has_documents
     section = _Section(opened.name, layout, 1)
     rows: list[list[str]] | None = None
-    sentence, header = "", layout.cells(opened.head[layout.header_lines - 1]) if layout.header_lines else None
+    sentence: Sequence[str] = ()
+    header = layout.cells(opened.head[layout.header_lines - 1]) if layout.header_lines else None
     for number, line in enumerate(opened.lines, 1):
         cells = layout.cells(line)
         if not cells or number < layout.header_lines:
-            rows = None
+            rows = rows if layout.numbers_sentences else None
         elif cells == header:  # Files that were joined keep theirs.
             rows = None
             section.fillers[number] = "predicted"
@@ -210,7 +214,7 @@ def _sections(opened: Opened, layout: Layout) -> Iterator[_Section]:
                 cells = _as_bare_token(line, layout, f"{opened.name}, line {number}")
             if not cells[layout.token]:
                 raise InputError(f"{opened.name}, line {number}: no token. pandas reads words such as null as empty.")
-            above, sentence = sentence, layout.sentence_of(cells, sentence) if layout.sentence else ""
+            above, sentence = sentence, layout.sentence_of(cells, sentence)
             if rows is None or sentence != above:
                 if section.sentences and not has_documents:
                     yield section
@@ -220,6 +224,11 @@ def _sections(opened: Opened, layout: Layout) -> Iterator[_Section]:
             section.token_lines.append(number)
         section.lines.append(line)
     yield section
+
+
+def _is_one_tag(cell: str) -> bool:
+    """A class may hold a space, but "B-PER I-PER O" is the tags of a whole sentence."""
+    return is_tag(cell) and not any(is_tag(part) and (part == OUTSIDE or "-" in part) for part in cell.split()[1:])
 
 
 def _as_bare_token(line: str, layout: Layout, place: str) -> list[str]:

@@ -19,15 +19,15 @@ from fstpattern.storage.sheets import ParquetTable
 from fstpattern.text.column_layout import is_class_name, is_tag
 
 _TOKEN_FIELDS = ("tokens", "words")
-_TAG_FIELDS = ("ner_tags", "ner_labels", "ner", "tags", "labels", "label")
+_TAG_FIELDS, _VAGUE_FIELDS = ("ner_tags", "ner_labels", "ner"), ("tags", "labels", "label")
 
 
 def recognises(record: Record) -> bool:
-    return bool(_token_field(record) and _tag_field(record))
+    return bool(_token_field(record) and _tag_field(record)) and "entities" not in record
 
 
 def read(record: Record, losses: Losses) -> Document:
-    tokens, field = record.strings(_token_field(record) or "tokens"), _tag_field(record) or "ner_tags"
+    tokens, field = record.strings(_token_field(record) or "tokens"), _tag_field(record) or _only_field(record)
     if any(isinstance(tag, int) for tag in record.typed(field, list)):
         raise record.error(
             f'"{field}" has numbers, and the file does not say what they stand for. Write the tags\' names, as '
@@ -69,15 +69,21 @@ def _class_names(description: bytes) -> Iterator[tuple[str, dict[Any, str]]]:
                 yield field, dict(enumerate(names))
 
 
+def _only_field(record: Record) -> str:
+    """For a record that is known by those around it."""
+    return next((field for field in _VAGUE_FIELDS if field in record), _TAG_FIELDS[0])
+
+
 def _token_field(record: Record) -> str | None:
     lists = (field for field in _TOKEN_FIELDS if isinstance(record.get(field), list))
     return next((field for field in lists if all(isinstance(token, str) for token in record.get(field))), None)
 
 
 def _tag_field(record: Record) -> str | None:
-    """One with names comes before one with numbers."""
-    lists = [field for field in _TAG_FIELDS if isinstance(record.get(field), list)]
-    flat = [field for field in lists if all(isinstance(tag, str | int) for tag in record.get(field))]
-    return min(
-        flat, key=lambda field: not any(isinstance(tag, str) and is_tag(tag) for tag in record.get(field)), default=None
-    )
+    """A field such as "tags" may hold anything, so it needs a tag, or numbers and no raw text beside it."""
+    for field in (*_TAG_FIELDS, *_VAGUE_FIELDS):
+        if isinstance(tags := record.get(field), list) and all(isinstance(tag, str | int) for tag in tags):
+            has_tag = any(is_tag(tag) if isinstance(tag, str) else "text" not in record for tag in tags)
+            if field in _TAG_FIELDS or has_tag:
+                return field
+    return None

@@ -20,6 +20,7 @@ from fstpattern.text.text_file import TextFile
 
 _ADDRESS = re.compile(r"(?:/|\w+://)\S+|/data/(?:upload|local-files)/.*")
 _BOOKKEEPING = ("annotator", "created_at", "updated_at")
+_TEXT_FIELDS = ("text", "body", "content")
 _BETWEEN_FIELDS = "\n\n"
 
 
@@ -33,7 +34,8 @@ def read(record: Record, losses: Losses) -> Document | None:
         marks = [
             (field, mark) for field in _span_fields(record) for each in record.children(field) for mark in _marks(each)
         ]
-        return _document(record, record, marks, losses)
+        losses.add("Left out {} that nobody labelled", "task", record.place, not (marks or "annotation_id" in record))
+        return _document(record, record, marks, losses) if marks or "annotation_id" in record else None
     annotations = [each for each in record.children("annotations") if not each.get("was_cancelled")]
     if not annotations:
         losses.add("Left out {} that nobody labelled", "task", record.place)
@@ -53,11 +55,18 @@ def read(record: Record, losses: Losses) -> Document | None:
     return replace(document, relations=list(_relations(results, numbers, losses)))
 
 
+def is_further_annotation(record: Record, earlier: Record) -> bool:
+    """JSON-MIN has a record for each annotation of a task, one after another."""
+    return "annotation_id" in record and "id" in record and record.get("id") == earlier.get("id")
+
+
 def read_texts(file: TextFile, encoding: str) -> Iterator[Document]:
     """Every task, labelled or not."""
     with open_lines(file, encoding) as opened:
         for record in read_records(opened):
-            yield read(record, Losses()) or _document(record, record.child("data"), [], Losses())
+            yield read(record, Losses()) or _document(
+                record, record.child("data") if "annotations" in record else record, [], Losses()
+            )
 
 
 def _span_fields(record: Record) -> list[str]:
@@ -90,14 +99,19 @@ def _document(task: Record, data: Record, marks: Sequence[tuple[str, Mark]], los
 
 
 def _field_of(data: Record, tag: str, marks: Sequence[Mark]) -> str:
-    """An export does not say which field a tag showed: its namesake, "text", or else the longest that the spans fit."""
+    """An export does not say which field a tag showed: one that the spans fit, by its name or else its length."""
     texts = {key: value for key, value in data.fields.items() if isinstance(value, str) and key not in _BOOKKEEPING}
     if not texts:
         raise data.error("no field of the task holds a text. Export the tasks with their texts.")
 
     def merit(key: str) -> tuple[bool, ...]:
         is_quoted = any(mark.quote for mark in marks)
-        return is_quoted and could_fit(texts[key], marks), key == tag, key == "text", not _ADDRESS.fullmatch(texts[key])
+        return (
+            is_quoted and could_fit(texts[key], marks),
+            key == tag,
+            key in _TEXT_FIELDS,
+            not _ADDRESS.fullmatch(texts[key]),
+        )
 
     field = max(texts, key=lambda key: (merit(key), len(texts[key])))
     if _ADDRESS.fullmatch(texts[field]) and not merit(field)[0]:

@@ -14,7 +14,8 @@ from fstpattern.text.characters import DIGIT, LOWER, TAIL, UPPER, kind_of
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 # Tools quote a line break in a span as a space, as nothing, or as a backslash and an n.
 _SPACES = re.compile(r"\s+|\\[nr]")
-_LONGEST_SHIFT = 30
+_LONGEST_SHIFT, _FEW_SPANS = 30, 3
+_CONTINUATIONS = {bytes([byte]) for byte in range(0x80, 0xC0)}
 
 _Count = tuple[re.Pattern[str], Callable[[str], int]]
 """Characters that a tool may count otherwise than as one each, and what it counts them as."""
@@ -66,23 +67,36 @@ def from_utf16(text: str, marks: Sequence[Mark]) -> list[Mark]:
 
 
 def _best_reading(text: str, marks: Sequence[Mark], losses: Losses) -> Sequence[Mark]:
-    """Of equals, the offsets as they are. One that is rare must fit perfectly."""
+    """UTF-16 units are common, and need only fit better. Any other way must fit, where the offsets plainly do not."""
     as_given, in_units = _misfits(text, marks), from_utf16(text, marks)
     if in_units != list(marks) and _misfits(text, in_units) == as_given:
         message = "In {}, offsets could count characters or UTF-16 units, and were read as characters"
         losses.add(message, "document", marks[0].place)
-    if as_given == (0, 0, 0):
-        return marks
     likely = min(marks, in_units, key=lambda reading: _misfits(text, reading))
-    exact = (reading for reading in _readings(text, marks) if _misfits(text, reading)[:2] == (0, 0))
-    return min([likely, *exact], key=lambda reading: _misfits(text, reading))
+    if not (faults := sum(_faults(text, mark) for mark in likely)):
+        return likely
+    exact = [reading for reading in _readings(text, marks) if not any(_faults(text, mark) for mark in reading)]
+    if exact and faults == 1 and all(mark.fits(text) for mark in likely):
+        losses.add(
+            "In {}, offsets seem to count line ends or accents otherwise, and were moved", "document", marks[0].place
+        )
+    return min(exact, key=lambda reading: _misfits(text, reading), default=likely)
 
 
 def _readings(text: str, marks: Sequence[Mark]) -> Iterator[Sequence[Mark]]:
     """A browser counts an emoji as two and CR LF as one. Copying may change line ends, accents and the BOM."""
     choices = ([_UTF16, _UTF8], _LINE_ENDS, [_COMPOSED], [_NO_MARK])
     for chosen in product(*([None, *(count for count in own if count[0].search(text))] for own in choices)):
-        yield _recounted(text, marks, [count for count in chosen if count])
+        if _UTF8 not in chosen or _part_no_character(text, marks):
+            yield _recounted(text, marks, [count for count in chosen if count])
+
+
+def _part_no_character(text: str, marks: Sequence[Mark]) -> bool:
+    """If they count bytes."""
+    data = text.encode(errors="replace")
+    return all(
+        0 <= edge <= len(data) and data[edge : edge + 1] not in _CONTINUATIONS for mark in marks for edge in mark[:2]
+    )
 
 
 def _recounted(text: str, marks: Sequence[Mark], counts: Sequence[_Count]) -> list[Mark]:
@@ -97,12 +111,16 @@ def _recounted(text: str, marks: Sequence[Mark], counts: Sequence[_Count]) -> li
 
 def _check_edges(text: str, marks: Sequence[Mark], losses: Losses) -> None:
     """A name may be part of a word, as in "[Berlin]er". But it is not the end of one word and the start of the next."""
-    cutting = [mark for mark in marks if _cuts(text, mark)]
+    marks = sorted(marks, key=lambda mark: mark[:2])
+    if not (cutting := [mark for mark in marks if _cuts(text, mark)]):
+        return
     torn = [mark for mark in cutting if not text[mark.start : mark.end].isalnum()]
-    wrong = next((mark for mark in torn if _cuts(text, mark) + _loose_ends(text, mark, str.isspace) > 1), None)
-    if cutting and not wrong and (len(cutting) > 1 or torn) and _is_shifted(text, marks[marks.index(cutting[0]) :]):
+    wrong, later = next((mark for mark in torn if _faults(text, mark) > 1), None), marks[marks.index(cutting[0]) :]
+    if not wrong and (len(cutting) > 1 or torn) and _is_shifted(text, later):
         wrong = cutting[0]
-    if wrong:
+    is_a_slip = len(cutting) == 1 and len(marks) > _FEW_SPANS  # A changed text moves every span after the change.
+    after = [bool(_faults(text, mark)) for mark in marks[marks.index(wrong) :]] if wrong else []
+    if wrong and not is_a_slip and 2 * sum(after) > len(after):
         raise InputError(
             f"{wrong.place}: the span {wrong.start}:{wrong.end} is {text[wrong.start : wrong.end]!r:.60}, which cuts "
             "through words, so the offsets are not for this text. Use the text as it was when it was labelled, "
@@ -129,6 +147,11 @@ def _misfits(text: str, marks: Sequence[Mark]) -> tuple[int, int, int]:
     fitting = [mark for mark in marks if mark.fits(text)]
     loose = sum(_loose_ends(text, mark, lambda end: kind_of(end) > TAIL) for mark in fitting)
     return len(marks) - len(fitting), sum(_cuts(text, mark) for mark in fitting), loose
+
+
+def _faults(text: str, mark: Mark) -> int:
+    """Its edges that are inside a word or on white space, or both if it cannot be right."""
+    return _cuts(text, mark) + _loose_ends(text, mark, str.isspace) if mark.fits(text) else 2
 
 
 def _cuts(text: str, mark: Mark) -> int:

@@ -132,7 +132,7 @@ def look_at(file: TextFile, encoding: str) -> tuple[str | None, list[str]]:
     try:
         with open_lines(file, encoding) as opened:
             if (format := _format_of_lines(opened)) == "json":
-                format = _first_format(itertools.islice(read_records(opened), _RECORDS_AHEAD))
+                format = _first_format(itertools.islice(read_records(opened, "text"), _RECORDS_AHEAD))
             return format, opened.head if format else []
     except BinaryFile:  # Reading it will skip it or refuse it.
         return None, []
@@ -251,8 +251,10 @@ def _read_records(records: Iterator[Record], name: str, losses: Losses) -> Itera
     else:
         raise _NotLabelled(f"{name}: {_what_else(ahead[0]) if ahead else 'the list is empty.'}")
     waiting: dict[object, Document] = {}
-    for record in itertools.chain(ahead, records):
-        if document := _JSON_FORMATS[_first_format([record]) or format].read(record, losses):
+    for earlier, record in itertools.pairwise(itertools.chain([Record({}, "", "")], ahead, records)):
+        if label_studio.is_further_annotation(record, earlier):
+            losses.add("Left out {}, as a task's first is read", "further annotation", record.place)
+        elif document := _JSON_FORMATS[_first_format([record]) or format].read(record, losses):
             if not all(span.text for span in document.spans):
                 raise record.error("an entity covers only an empty token. Remove it, or fill the token in.")
             if (key := prodigy.text_key(record)) is None and not waiting:

@@ -99,6 +99,9 @@ def present(**fields: Any) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value is not None}
 
 
-def read_records(opened: Opened) -> Iterator[Record]:
+def read_records(opened: Opened, field: str = "") -> Iterator[Record]:
+    """`field` is as for `json_objects`."""
     name = opened.name
-    return (Record(fields, place, f"{name}:{number}") for number, place, fields in json_objects(opened.lines, name))
+    return (
+        Record(fields, place, f"{name}:{number}") for number, place, fields in json_objects(opened.lines, name, field)
+    )

@@ -27,6 +27,7 @@ _LAYER = re.compile(r"#T_(SP|RL|CH)=([^|]*)\|?(.*)")
 _ROW_START = re.compile(r"(\d+-\d+(\.\d+)?)\t(\d{1,9})-(\d{1,9})\t")
 _STACKED = re.compile(r"(?:\\.|[^|\\])+")
 _NUMBERED = re.compile(r"(.*?)(?:(?<!\\)\[(\d+)(?:_(\d+))?\])?")
+_LABEL = re.compile(r"(?i)value|label|type|class|tag|kind|category")
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
 _BUILT_IN, _NAMES = "de.tudarmstadt.ukp.", ".NamedEntity"
 _FIRST_FEATURE = 3
@@ -44,9 +45,9 @@ class _Layer(NamedTuple):
 
     @property
     def label_column(self) -> int:
-        """That of the feature "value" or "label", or else of the first that is no link to a knowledge base."""
+        """That of the feature whose name says so, or else of the first."""
         own = [name for name in self.features if not name.startswith(("BT_", "ROLE_"))]
-        chosen = min(own, key=lambda name: (name.lower() not in ("value", "label"), name == "identifier"), default="")
+        chosen = min(own, key=lambda name: (not _LABEL.search(name), name == "identifier"), default="")
         return self.first_column + (self.features.index(chosen) if chosen else 0)
 
     @property

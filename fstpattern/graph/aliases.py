@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias
 from fstpattern.errors import InputError, some_of
 from fstpattern.graph.short_forms import name_key
 from fstpattern.lists.seeds import given_rows
-from fstpattern.storage.sheets import open_sheets
-from fstpattern.storage.tables import check_one_line, find_header, no_header, read_names_table
+from fstpattern.storage.sheets import open_sheets, without_notes
+from fstpattern.storage.tables import find_header, no_header, read_names_table
 from fstpattern.text.locations import StrPath
 from fstpattern.text.name_lists import class_key
 from fstpattern.text.words import fold
@@ -59,9 +59,8 @@ def _rows(source: AliasSource, encoding: str) -> Iterator[tuple[str, str, str, s
     if isinstance(source, Mapping):
         yield from (("aliases", fold(name), fold(alias), ANY_TYPE) for name, alias, _ in given_rows(source, "aliases"))
         return
-    for sheet in open_sheets(source, "aliases", encoding):
+    for sheet in without_notes(open_sheets(source, "aliases", encoding), ["name", "alias"]):
         if not (header := find_header(sheet.lines, ["name", "alias"])):
             raise no_header(sheet.lines, sheet.name, ["name", "alias"])
-        for line, cells in read_names_table(sheet.lines, sheet.name, ["name"], header):
-            check_one_line(cells["alias"], place := f"{sheet.name}, line {line}")
-            yield place, fold(cells["name"]), fold(cells["alias"]), fold(cells.get("type", ""))
+        for line, cells in read_names_table(sheet.lines, sheet.name, ["name"], header, ["alias", "type"]):
+            yield f"{sheet.name}, line {line}", fold(cells["name"]), fold(cells["alias"]), fold(cells.get("type", ""))

@@ -97,11 +97,13 @@ def read_decisions(sheet: Sheet) -> Decisions:
     for line, typed in enumerate(sheet.lines[: header.line - 1], 1):
         if not is_comment(typed) and typed.casefold().split()[-1:] in ([ACCEPT], [REJECT]):
             raise InputError(f"{sheet.name}, line {line}: a decision above the header. Move the header to the top.")
-    for line, cells in read_names_table(sheet.lines, sheet.name, _COLUMNS[:2], header):
+    for line, cells in read_names_table(sheet.lines, sheet.name, _COLUMNS[:2], header, ["decision", "id"]):
         label, name, word = (fold(cells.pop(column, "")) for column in _COLUMNS)
         places.append((place := f"{sheet.name}, line {line}", label, name))
         if (verdict := _VERDICTS.get(word.casefold())) is None:
             raise InputError(f'{place}: "{word}" is no decision. Write seed, accept or reject.')
+        if not verdict and (last := name.split()[-1:]) and last[0] in _VERDICTS and last[0] != SEED:
+            raise InputError(f'{place}: "{name}" has its decision in the same cell. Part the two as the header does.')
         if verdict and not name:
             raise InputError(f'{place}: "{word}" has no name. Fill in every row.')
         row = Decision(label, name, verdict, {column: cell for column, cell in cells.items() if cell})

@@ -132,4 +132,6 @@ def _rows_of(sheet: Sheet) -> Iterator[tuple[str, str, str]]:
 
 def _usual_labels(labels: Iterable[str]) -> dict[str, str]:
     """Classes that differ only as typing slips do, such as "Country" among "country", take the commonest form."""
-    return {class_key(label): label for label, _ in reversed(Counter(labels).most_common())}
+    counts = Counter(labels)
+    best_first = sorted(counts, key=lambda label: (-counts[label], label != class_key(label)))
+    return {class_key(label): label for label in reversed(best_first)}

@@ -62,7 +62,9 @@ def _check_kind(path: Path, wanted: str) -> None:
     """A rename would put a plain file in the place of a device or a pipe, or cut the shell off from its file."""
     if is_url(path):
         raise InputError(f"{path}: cannot write to a URL. Name a {wanted} on this machine.")
-    if not path.exists():
+    try:
+        path.stat()  # This fails on a loop of links too.
+    except (FileNotFoundError, NotADirectoryError):
         return
     kind = "folder" if path.is_dir() else "file" if path.is_file() else "device, a pipe or a socket"
     if kind != wanted:
@@ -224,9 +226,9 @@ def _partners(name: str, format: Format) -> list[str]:
 def _check_not_stored(path: Path) -> None:
     """A run's decisions are its user's, and so have no checksum."""
     target = path.resolve()
-    for folder, format in itertools.product(target.parents[:3] if path.exists() else (), _STORED):
+    for folder, format in itertools.product(target.parents[:3], _STORED):
         if format.is_at(folder):
-            own = (format.filename, "decisions.tsv", *Manifest.read(folder, format).checksums)
+            own = (format.filename, *["decisions.tsv"] * (format is RUN), *Manifest.read(folder, format).checksums)
             if target.relative_to(folder).as_posix() in own:
                 raise InputError(
                     f"{path}: this is part of a{'n' * (format is INDEX)} {format.noun}. Write to another place."

@@ -1,6 +1,7 @@
 """No output takes the place of an input. Readers and writers each say what they touch, and the later one refuses."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -15,7 +16,7 @@ _Identity = tuple[int, int]
 @dataclass
 class _Touched:
     inputs: set[_Identity] = field(default_factory=set)
-    outputs: dict[_Identity, Path] = field(default_factory=dict)
+    outputs: dict[_Identity, Path | str] = field(default_factory=dict)
 
 
 _touched: ContextVar[_Touched | None] = ContextVar("touched files", default=None)
@@ -46,6 +47,12 @@ def note_outputs(files: Iterable[Path]) -> None:
             if identity := _identity(file):
                 touched.outputs[identity] = file
                 _check(touched, identity)
+
+
+def note_standard_output() -> None:
+    """If it is appended to a file that is also read, the job would read its own output for ever."""
+    if (touched := _touched.get()) and (identity := _identity(1)) and stat.S_ISREG(os.fstat(1).st_mode):
+        touched.outputs[identity] = "The file that standard output goes to"
 
 
 def _check(touched: _Touched, identity: _Identity) -> None:

@@ -4,20 +4,22 @@ import codecs
 import datetime
 import io
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, cast
 
-from fstpattern.errors import InputError
+from fstpattern.errors import InputError, warn
 from fstpattern.storage.decoding import check_plain_text, local_file, read_text
-from fstpattern.storage.delimited import quoted_line
-from fstpattern.storage.libraries import library, refusing_failure
+from fstpattern.storage.delimited import Dialect, quoted_line
+from fstpattern.storage.libraries import check_not_encrypted, library, refusing_failure
+from fstpattern.storage.tables import find_header, no_header
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet", *WORKBOOK_SUFFIXES)
 LIST_SUFFIXES = (".txt", *TABLE_SUFFIXES)
 WINDOWS_CODEC = "cp1252"
 
+_PANDAS_INDEX = "__index_level_"
 _BATCH_BYTES, _MOST_BATCH_ROWS = 4 << 20, 1024
 
 
@@ -39,11 +41,17 @@ def is_frame(source: object) -> bool:
     return hasattr(source, "columns")
 
 
+def columns_of(frame: Any) -> list[Any]:
+    """pyarrow's `columns` are the data."""
+    return list(frame.column_names if hasattr(type(frame), "column_names") else frame.columns)
+
+
 def open_sheets(source: Any, noun: str, encoding: str) -> list[Sheet]:
     """One, unless `source` is a workbook with several that are filled."""
     if is_frame(source):
-        rows = zip(*(values_of(source[column]) for column in _distinct(source.columns, noun)), strict=True)
-        return [Sheet(f"The {noun}", _lines([source.columns, *rows]), has_header=True)]
+        columns = _distinct(columns_of(source), noun)
+        rows = zip(*(values_of(source[column]) for column in columns), strict=True)
+        return [Sheet(f"The {noun}", _lines([columns, *rows], f"The {noun}"), has_header=True)]
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"The {noun} must be a file, a DataFrame or a dict, and not {source!r:.60}.")
     name, suffix = os.fspath(source), Path(source).suffix.lower()
@@ -54,12 +62,24 @@ def open_sheets(source: Any, noun: str, encoding: str) -> list[Sheet]:
     with local_file(Path(source)).open("rb") as file:
         if suffix == ".parquet":
             table = ParquetTable(file, name)
-            lines = _lines([table.columns, *(row.values() for row in table.rows(table.columns))])
+            named = [column for column in table.columns if not column.startswith(_PANDAS_INDEX)]
+            lines = _lines([named, *(row.values() for row in table.rows(named))], name)
             return [Sheet(name, lines, stem, has_header=True)]
         tabs = [(tab, list(lines)) for tab, lines in workbook_tabs(file, name)] or [("", [])]
     if len(tabs) == 1:
         return [Sheet(name, tabs[0][1], stem)]
     return [Sheet(f'{name}, sheet "{tab}"', lines, tab) for tab, lines in tabs]
+
+
+def without_notes(sheets: list[Sheet], columns: Sequence[str]) -> list[Sheet]:
+    """Beside a sheet that has these columns, one whose every row is a single cell holds no rows of that table."""
+    if len(sheets) == 1 or not (tables := [sheet for sheet in sheets if find_header(sheet.lines, columns)]):
+        return sheets
+    for sheet in (sheet for sheet in sheets if sheet not in tables):
+        if any(row.filled > 1 for row in Dialect(",").rows(sheet.lines, sheet.name)):
+            raise no_header(sheet.lines, sheet.name, columns, "Add one, or hide the sheet.")
+        warn(f"{sheet.name}: taken for notes. If it holds names, give it the header that the other sheets have.")
+    return tables
 
 
 def open_edited(path: Path) -> tuple[Sheet, str]:
@@ -82,11 +102,12 @@ def open_edited(path: Path) -> tuple[Sheet, str]:
 def workbook_tabs(file: BinaryIO, name: str) -> Iterator[tuple[str, Iterator[str]]]:
     """The name of each visible sheet that holds anything, and a line for each of its rows."""
     calamine = library("python_calamine", name)
+    check_not_encrypted(file, name)
     with refusing_failure(name, "spreadsheet"):
         workbook = calamine.CalamineWorkbook.from_filelike(file)
         for tab in workbook.sheets_metadata:
             if tab.visible == calamine.SheetVisibleEnum.Visible and tab.typ == calamine.SheetTypeEnum.WorkSheet:
-                rows = workbook.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
+                rows = workbook.get_sheet_by_name(tab.name, load_merged_cells=False).to_python(skip_empty_area=False)
                 if any(cell != "" for row in rows for cell in row):
                     yield tab.name, (quoted_line(map(cell_text, row)) for row in rows)
 
@@ -116,7 +137,7 @@ def values_of(column: Any) -> Iterable[Any]:
     """With None for each of pandas's kinds of missing value."""
     if hasattr(column, "isna"):
         return (None if missing else value for value, missing in zip(column.tolist(), column.isna(), strict=True))
-    return cast(Iterable[Any], column)
+    return cast(Iterable[Any], column.to_pylist() if hasattr(column, "to_pylist") else column)
 
 
 def cell_text(value: object) -> str:
@@ -134,7 +155,9 @@ def _distinct(columns: Sequence[object], noun: str) -> Sequence[object]:
     return columns
 
 
-def _lines(rows: Iterable[Iterable[object]]) -> list[str]:
+def _lines(rows: Sequence[Iterable[object]], name: str) -> list[str]:
+    if held := [cell for row in rows for cell in row if isinstance(cell, Collection) and not isinstance(cell, str)]:
+        raise InputError(f"{name}: a cell holds several values, {held[0]!r:.40}. Give each a row, as explode() does.")
     return [quoted_line(map(cell_text, row)) for row in rows]
 
 

@@ -63,17 +63,19 @@ def no_header(lines: Sequence[str], name: str, columns: Sequence[str], advice: s
 
 
 def read_names_table(
-    lines: Sequence[str], name: str, columns: Sequence[str], header: Header | None = None
+    lines: Sequence[str], name: str, columns: Sequence[str], header: Header | None = None, optional: Sequence[str] = ()
 ) -> Iterator[Record]:
     """A table whose cells are names and numbers, without the spaces around them or the guards of `write_table`.
 
     A data row has a cell under each of `columns`. Without a `header`, the one that names them is looked for.
+    `optional` are the other columns that the caller reads.
     """
     if not (header := header or find_header(lines, columns)):
         raise no_header(lines, name, columns)
+    _check_unique(header, optional, name)
     for line, cells in _records(lines, name, header, columns, has_text=False):
-        for column in columns:
-            check_one_line(cells[column], f"{name}, line {line}")
+        for column in (*columns, *optional):
+            check_one_line(cells.get(column, ""), f"{name}, line {line}")
         yield line, {heading: unguarded(cell) for heading, cell in cells.items()}
 
 
@@ -92,7 +94,9 @@ def filled_rows(lines: Iterable[str], name: str, dialect: Dialect) -> list[Row]:
     return [row._replace(cells=list(map(unguarded, row.cells))) for row in rows]
 
 
-def check_title(rows: Sequence[Row], header: Header, name: str, could_be_data: Callable[[list[str]], bool]) -> None:
+def check_title(
+    rows: Sequence[Row], header: Header, name: str, could_be_data: Callable[[list[str]], bool], advice: str = ""
+) -> None:
     """Pass over what stands above a header, or refuse it. Sorting a table leaves its header among its rows.
 
     A line that could be a row is a title only above an empty row, and then only if it is one cell, or prose.
@@ -108,7 +112,7 @@ def check_title(rows: Sequence[Row], header: Header, name: str, could_be_data: C
         if row.line > gap or not (is_prose or row.filled == 1):
             raise InputError(
                 f'{place}: "{typed:.50}" stands above the header on line {header.line}, and could be a row. '
-                'Move the header to the top. If this is a title, start it with "# ".'
+                f'Move the header to the top. If this is a title, start it with "# ". {advice}'.strip()
             )
         warn(f'{place}: "{typed:.50}" is taken for a title. If it is a row, move it below the header.')
 
@@ -153,7 +157,8 @@ def _records(
     above = list(dialect.rows(islice(rest, max(header.line - 1, 0)), name))
     if has_text and needed == [0] and len(header.headings) > 1:
         above = [_as_document(row, header) for row in above]
-    check_title(above, header, name, lambda cells: all("".join(cells[place : place + 1]).strip() for place in needed))
+    advice = "If it is the header, choose its column with --text-field." * has_text
+    check_title(above, header, name, lambda cells: all("".join(cells[at : at + 1]).strip() for at in needed), advice)
 
     keys, longest = _keys(header, columns, name), len(columns[0]) + 4
     key_place = needed[0]
@@ -184,11 +189,15 @@ def _as_document(row: Row, header: Header) -> Row:
     return row._replace(cells=[cells[0].lstrip("# "), *cells[1:]]) if is_row and len(row.source) == 1 else row
 
 
-def _keys(header: Header, columns: Sequence[str], name: str) -> list[str]:
-    """A column with no heading of its own is known by its number."""
-    headings = header.headings
-    if twice := next((column for column in columns if headings.count(column) > 1), None):
+def _check_unique(header: Header, columns: Sequence[str], name: str) -> None:
+    if twice := next((column for column in columns if header.headings.count(column) > 1), None):
         raise InputError(f'{name}, line {header.line}: two columns are called "{twice}". Rename one.')
+
+
+def _keys(header: Header, columns: Sequence[str], name: str) -> list[str]:
+    """A column with no heading of its own is known by its number. Those that only pad the header are none."""
+    _check_unique(header, columns, name)
+    headings = header.headings[: max(place for place, heading in enumerate(header.headings, 1) if heading)]
     return [
         heading if heading and headings.index(heading) == place else f"column {place + 1}"
         for place, heading in enumerate(headings)
@@ -204,10 +213,11 @@ def _is_remark(row: Row, could_be_text: bool = False) -> bool:
 def _check_not_merged(row: Row, dialect: Dialect, width: int, name: str, has_text: bool) -> None:
     """Where cells are not quoted, one that starts with a quote and a later one that ends with one enclose rows."""
     may_be_unquoted = not has_text or (dialect.delimiter in "\t|" and (width > 1 or ".tsv" in name.lower()))
-    if may_be_unquoted and all(len(dialect.bare_cells(line)) >= width for line in (row.source[0], row.source[-1])):
+    widths = [len(dialect.bare_cells(line)) for line in (row.source[0], row.source[-1])]
+    if may_be_unquoted and (min(widths) >= width if dialect.delimiter in "\t|" else widths == [width, width]):
         raise InputError(
             f"{name}, lines {row.line} to {row.line + len(row.source) - 1}: these are one row if their quotes enclose "
-            "a cell, and several if the quotes are text. Save the table as CSV, with each quote in a cell doubled."
+            "a cell, and several if the quotes are text. Put each row on one line, or double the quotes that are text."
         )
 
 
@@ -217,7 +227,7 @@ def _check_width(row: Row, dialect: Dialect, width: int, text_place: int, name: 
     if any(cell.strip() for cell in cells[width:]):
         raise InputError(
             f"{place}: {len(cells)} cells under a header of {width}. "
-            f"Put quotes around a cell that holds {dialect.delimiter!r}."
+            f"Put quotes around a cell that holds {dialect.delimiter!r}, or give each column a heading."
         )
     if len(cells) <= text_place and re.search(rf"\S[ {DELIMITERS}]+\S", cells[0]):
         raise InputError(

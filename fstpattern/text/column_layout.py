@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from fstpattern.errors import InputError
 from fstpattern.storage.decoding import BYTE_ORDER_MARK
@@ -21,6 +21,8 @@ _PHRASE_TYPES = frozenset({"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CON
 _TAG_HEADING = re.compile(r"(?:ner?|bio|iob2?|gold|entity)?[ _-]?(?:tags?|labels?)|ner")
 _TOKEN_HEADINGS = ("token", "tokens", "word", "words", "form", "token_text", "text")
 """The likeliest first: beside "word", "text" is a whole sentence."""
+_PREDICTED_HEADING = re.compile(r"(?:.*[ _-])?pred(?:icted|ictions?|s)?(?:[ _-].*)?")
+_CLASS_HEADING = re.compile(r"(?:ent(?:ity)?[ _-]?)?(?:type|class)_?")
 _POS_HEADING = re.compile(r"[ux]?pos(?:[ _-]?tags?)?")
 _SENTENCE_HEADING = re.compile(r"(?:sentence|sent|doc|document)(?:[ _-]?(?:#|id|idx|index|no\.?|num|number))?")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:E\+\d+)?")
@@ -49,7 +51,12 @@ class Layout:
     """That of a table from a spreadsheet, whose cells may be quoted."""
     sentence: tuple[int, ...] = ()
     """The columns that change when the sentence does. An empty cell repeats the one above."""
-    lacks_tokens: bool = False
+    numbers_sentences: bool = False
+    """Whether a header says that those alone part sentences, so that an empty row does not."""
+    predicted: int | None = None
+    """The column that a header names as a tagger's."""
+    fault: str = ""
+    """Why it cannot be read."""
 
     @classmethod
     def of(cls, lines: Sequence[str]) -> "Layout":
@@ -71,7 +78,11 @@ class Layout:
                 headings = list(map(column_key, cells))
                 if len(cells) > 1 and not line.startswith("# ") and set(_TOKEN_HEADINGS) & set(headings):
                     layout = cls._under(headings, number, delimiter, lines[number:])
-                    if any(map(_TAG_HEADING.fullmatch, headings)) or set(layout.tags) - layout.unprefixed:
+                    if (
+                        any(map(_TAG_HEADING.fullmatch, headings))
+                        or set(layout.tags) - layout.unprefixed
+                        or layout.fault
+                    ):
                         return layout
         return None
 
@@ -85,14 +96,24 @@ class Layout:
         filled = [cells for cells in map(bare.cells, lines) if len(cells) == bare.width]
         rows = [cells for cells in filled if not bare.starts_document(cells)]
         columns = [Counter(column) for column in zip(*rows or [[""] * bare.width], strict=True)]
-        tagged = [place for place, column in enumerate(columns) if place != token and _holds_tags(column)]
-        tagged.sort(key=lambda place: place not in having(_TAG_HEADING))
+        named, predicted = having(_TAG_HEADING), having(_PREDICTED_HEADING)
+        tagged = [
+            place
+            for place, column in enumerate(columns)
+            if place != token and (_holds_tags(column) or (place in named and any(map(_is_full_tag, column))))
+        ]
+        tagged.sort(key=lambda place: (place in predicted, place not in named))
+        keys = [place for place in range(token) if _numbers_sentences([cells[place] for cells in rows])]
+        is_parted = tagged and having(_CLASS_HEADING) and all(len(cell) < 2 for cell in columns[tagged[0]])
         return replace(
             bare._with_tags(tagged, columns),
             pos=next((place for place in having(_POS_HEADING) if "" not in columns[place]), None),
             has_documents=any(DOCUMENT_START in line for line in lines),
-            is_evident=bool(tagged),
-            sentence=tuple(having(_SENTENCE_HEADING)),
+            is_evident=bool(tagged) and _share(columns[token], lambda cell: " " in cell) < 0.5,
+            sentence=tuple(having(_SENTENCE_HEADING) or keys),
+            numbers_sentences=any(headings[place].startswith("sent") for place in having(_SENTENCE_HEADING)),
+            predicted=next((place for place in predicted if place in tagged), None),
+            fault="prefixes and classes have a column each. Join them, as in B-PER." * bool(is_parted),
         )
 
     @classmethod
@@ -115,6 +136,7 @@ class Layout:
         between = range(token + 1, min(tagged, default=width))
         if token and starts_with_tag:
             tagged.insert(0, 0)
+        lacks_tokens = is_numbering[0] and not token and any(map(_NO_TOKEN.match, lines[:_LINES_SAMPLED]))
         has_prefixes = any(_is_full_tag(cell) for number in tagged for cell in columns[number].keys() - {OUTSIDE})
         has_outside = any(OUTSIDE in columns[number] for number in tagged)  # Prose has a "B-52" too.
         return replace(
@@ -126,7 +148,7 @@ class Layout:
             is_evident=2 * even >= len(rows)
             and (has_documents or (has_prefixes and has_outside) or width - 1 in tagged),
             sentence=tuple(number for number in range(token) if is_key[number]),
-            lacks_tokens=is_numbering[0] and not token and any(map(_NO_TOKEN.match, lines[:_LINES_SAMPLED])),
+            fault="column 1 has numbers, and column 2 is empty. Fill it with the tokens." * lacks_tokens,
         )
 
     def _with_tags(self, tagged: Sequence[int], columns: Sequence[Counter[str]]) -> "Layout":
@@ -146,18 +168,23 @@ class Layout:
             return list(filter(None, cells))
         if len(cells) < self.width:  # Two tokens that are quotation marks, and not one quoted cell.
             cells = list(map(str.strip, line.split(self.delimiter)))
+        if self.tags and not any("".join(cells[place : place + 1]) for place in (self.token, *self.tags)):
+            return []  # An empty row that pandas has numbered.
         return cells if any(cells[self.width :]) else cells[: self.width]
 
     def starts_document(self, cells: Sequence[str]) -> bool:
         return DOCUMENT_START in (*cells[:1], *cells[self.token : self.token + 1])
 
-    def sentence_of(self, cells: Sequence[str], above: str) -> str:
+    def sentence_of(self, cells: Sequence[str], above: Sequence[str]) -> Sequence[str]:
         """What tells this row's sentence from its neighbours, given that of the row above."""
-        return " ".join(cells[place] for place in self.sentence if place < len(cells)).strip() or above
+        if not self.sentence:
+            return above
+        own = ("".join(cells[place : place + 1]) for place in self.sentence)
+        return [cell or older for cell, older in zip_longest(own, above, fillvalue="")]
 
-    def check_tokens(self, name: str) -> None:
-        if self.lacks_tokens:
-            raise InputError(f"{name}: column 1 has numbers, and column 2 is empty. Fill it with the tokens.")
+    def check(self, name: str) -> None:
+        if self.fault:
+            raise InputError(f"{name}: {self.fault}")
 
     def is_comment(self, cells: Sequence[str], is_in_sentence: bool) -> bool:
         """A comment starts with "#", which is also a token, and the start of hashtags."""
@@ -213,7 +240,7 @@ def _cells_of_row(line: str, delimiter: str) -> list[str]:
 
 def _numbers_sentences(column: Sequence[str]) -> bool:
     """Whether most of its cells repeat the one above, and have a digit, as "7" and "s7" do."""
-    return 2 * sum(one == other and not one.isalpha() and one[-1].isdigit() for one, other in pairwise(column)) > len(
+    return 2 * sum(one == other and not one.isalpha() and one[-1:].isdigit() for one, other in pairwise(column)) > len(
         column
     )
 

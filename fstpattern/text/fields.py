@@ -13,6 +13,8 @@ from fstpattern.storage.tables import column_key
 from fstpattern.text.documents import PASSAGE_CHARACTERS, DocumentId, Passage, text_passages, token_passages
 
 DEFAULT_TEXT_FIELD = "text"
+_RECORD_CELLS = 3
+"""So many strings that end in a sentence are an id and a text, or the like, and no tokens."""
 
 Fields = Mapping[Any, Any]
 
@@ -66,7 +68,9 @@ def cell_passages(document: DocumentId, cell: object, place: str) -> Iterator[Pa
     cell = cell.tolist() if hasattr(cell, "tolist") else cell
     if isinstance(cell, str):
         return text_passages(document, [cell])
-    if cell is None or isinstance(cell, int | float):
+    if cell is None or type(cell).__name__ == "NAType":  # pandas.NA, without importing pandas.
+        return text_passages(document, [])
+    if isinstance(cell, int | float):
         return text_passages(document, [cell_text(cell)])
     if isinstance(cell, list | tuple):
         sentences = cell if cell and all(map(isinstance, cell, itertools.repeat((list, tuple)))) else [cell]
@@ -84,11 +88,12 @@ def _check_tokens(passage: Passage, place: str) -> None:
     """A token may hold a space, as "New York" does. But most do not, and none is a sentence."""
     sentences = passage.sentences or ()
     count = sum(map(len, sentences))
-    if 2 * passage.text.count(" ") < 3 * count - 2 or not count:
+    if count > _RECORD_CELLS and 2 * passage.text.count(" ") < 3 * count - 2:
         return
     spaced = [token for sentence in sentences for token in sentence if " " in token.strip()]
     phrase = next((each for each in spaced if each.count(" ") > 1 or each.rstrip()[-1] in ".!?"), None)
-    if phrase and (2 * len(spaced) > count or (count == 2 and spaced[0] != sentences[0][0] and phrase.count(" ") > 1)):
+    is_record = count <= _RECORD_CELLS and phrase and passage.text.endswith(phrase) and phrase[-1] in ".!?"
+    if phrase and (2 * len(spaced) > count or is_record):
         raise InputError(
             f'{place}: a list within a document holds its tokens, but "{phrase:.40}" is a whole text. Give a document '
             "as one string, and several as a list of strings or a dict from each id to its string."

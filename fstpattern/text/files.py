@@ -90,7 +90,7 @@ def _on_disk(file: TextFile) -> list[str | int]:
 def _files_at(location: str, takes: Callable[[TextFile], bool]) -> list[TextFile]:
     if location == STANDARD_INPUT:
         return [TextFile("stdin", location)]
-    location = location.removeprefix("file://") if "::" not in location else location
+    location = location.removeprefix("file://").removeprefix("local://") if "::" not in location else location
     shown = without_secrets(location)
     filesystem, root = open_store(location) if "://" in location else _local(location)
     matches = _matches(filesystem, root, location)

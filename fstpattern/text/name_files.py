@@ -9,19 +9,21 @@ from typing import NamedTuple
 from fstpattern.errors import InputError, counted, some_of, warn
 from fstpattern.storage.delimited import Dialect, Row, usual_dialect
 from fstpattern.storage.filenames import is_hidden
-from fstpattern.storage.sheets import LIST_SUFFIXES, Sheet, open_sheets
+from fstpattern.storage.sheets import LIST_SUFFIXES, Sheet, open_sheets, without_notes
 from fstpattern.storage.tables import Header, check_one_line, check_title, filled_rows, find_header, read_names_table
 from fstpattern.text.name_lists import Line, class_key, is_heading, listed_names
 from fstpattern.text.words import fold
 
-_FIELD_HEADINGS = frozenset(("class", "classes", "type", "category", "kind", "id", "decision"))
+_FIELD_HEADINGS = frozenset(
+    ("class", "classes", "type", "category", "kind", "id", "decision", "label", "entity", "term")
+)
 _NOTE_HEADINGS = frozenset(("note", "notes", "comment", "comments", "remarks"))
 _WAYS_OUT = (
     'Add a header row: "class" and "name", or "name" alone above one column. '
     'If each column is a class, end its heading with a colon, as in "country:".'
 )
-_FEW_NAMES = 3
-"""So few could each have a class of their own."""
+_FEW_NAMES = 5
+"""So few could each have a class of their own, or be unlike the first by chance."""
 
 
 class NameRow(NamedTuple):
@@ -70,28 +72,22 @@ def read_names(sheet: Sheet, may_hold_class: bool = True) -> list[NameRow]:
             return list(_column_for_each_class(sheet, dialect))
         lines = [Line(row.line, "".join(row.cells), is_quoted=True) for row in rows]
     names = listed_names(lines, sheet, may_hold_class)
-    if sheet.is_table and len(names) > 2 and stands_out(names[0].text, [name.text for name in names[1:]]):
-        raise InputError(
-            f'{sheet.name}, line {names[0].number}: "{names[0].text}" may be a class or a name. '
-            'If it is the class, make it the file\'s name. Otherwise write "name" above it.'
-        )
+    if sheet.is_table and not header and len(names) > 2 and stands_out(names[0].text, [n.text for n in names[1:]]):
+        doubt = f'{sheet.name}, line {names[0].number}: "{names[0].text}" may be a class or a name.'
+        advice = 'If it is the class, make it the file\'s name. Otherwise write "name" above it.'
+        if is_heading(sheet.stem, sheet._replace(stem="")):  # Such as seeds.csv, which names no class.
+            raise InputError(f"{doubt} {advice}")
+        warn(f"{doubt} {advice}")
     return [NameRow(f"{sheet.name}, line {name.number}", None, name.text) for name in names]
 
 
 def stands_out(heading: str, names: Iterable[str]) -> bool:
-    """Whether it could not be one more of these names, as "country" and "LOC" could not among France and Peru."""
-    filled = list(filter(None, names))
-    is_unlike = all(name[0].isupper() for name in filled) and heading.islower()
-    return is_unlike or (heading.isupper() and len(filled) > 1 and not any(name[:2].isupper() for name in filled))
+    """Whether it could not be one more of these names, as "country" could not among France and Peru."""
+    return heading.islower() and all(name[0].isupper() for name in names if name)
 
 
 def _sheets_of(source: object, noun: str, encoding: str) -> list[Sheet]:
-    """A workbook has a sheet for each class, or tables with headers. Beside those, a plain sheet may be notes."""
-    sheets = open_sheets(source, noun, encoding)
-    plain = [sheet for sheet in sheets if not find_header(sheet.lines, ["class", "name"])] if len(sheets) > 1 else []
-    if 0 < len(plain) < len(sheets):
-        raise InputError(f'{plain[0].name}: no header row names "class" and "name". Add one, or hide the sheet.')
-    return sheets
+    return without_notes(open_sheets(source, noun, encoding), ["class", "name"])
 
 
 def _name_header(sheet: Sheet) -> Header | None:
@@ -109,7 +105,7 @@ def _dialect_of(sheet: Sheet, lines: Sequence[Line]) -> Dialect | None:
 def _row_for_each_name(sheet: Sheet, header: Header) -> Iterator[NameRow]:
     has_classes = "class" in header.headings
     unknown = [heading for heading in header.named if heading not in ("class", "name", "id", *_NOTE_HEADINGS)]
-    for line, cells in read_names_table(sheet.lines, sheet.name, ["class", "name"][not has_classes :], header):
+    for line, cells in read_names_table(sheet.lines, sheet.name, ["class", "name"][not has_classes :], header, ["id"]):
         others = {heading: cells.get(heading, "") for heading in unknown}
         label = fold(cells["class"]) if has_classes else None
         yield NameRow(f"{sheet.name}, line {line}", label, fold(cells["name"]), fold(cells.get("id", "")), others)
@@ -144,6 +140,8 @@ def _top_row(rows: Sequence[Row], every: Sequence[Row]) -> Row:
     """The first of several cells, unless it stands above an empty row and a wider one."""
     empty = {row.line for row in every if not row.filled}
     widest = max(row.filled for row in rows)
+    if not rows[0].cells[0] and all(row.cells[0].isdecimal() for row in rows[1:]):  # As pandas numbers its rows.
+        return rows[0]
     wide = (row for row in rows if row.filled > 1 and not (row.line + 1 in empty and row.filled < widest))
     return next(wide, rows[0])
 
@@ -156,10 +154,9 @@ def _check_headings(columns: Sequence[Sequence[str]], place: str, is_certain: bo
             raise InputError(f'{place}: "{heading}" does not look like the name of a class. {_WAYS_OUT}')
         if heading in names or 0 < len(set(names)) <= 0.75 * len(names):
             raise InputError(f'{place}: cells under "{heading}" repeat, so they may be classes or names. {_WAYS_OUT}')
-    plain = sum(stands_out(heading, cells) and any(cells) for heading, *cells in columns)
-    is_long = any(
-        sum(map(bool, cells)) > _FEW_NAMES and stands_out(top, cells) and top.islower() for top, *cells in columns
-    )
-    if not (is_certain or is_long or 2 * plain > len(columns)):
+    is_long = max((sum(map(bool, column[1:])) for column in columns), default=0) > _FEW_NAMES
+    are_codes = all(top.isupper() and not any(cell[:2].isupper() for cell in cells) for top, *cells in columns)
+    unlike = sum(stands_out(top, cells) and any(cells) for top, *cells in columns)
+    if not (is_certain or 2 * unlike > len(columns) or (is_long and (unlike or are_codes))):
         headings = some_of(f'"{column[0]}"' for column in columns)
         raise InputError(f"{place}: {headings} may be classes, or a row of names. {_WAYS_OUT}")

@@ -39,7 +39,7 @@ def listed_names(typed: Iterable[Line], sheet: Sheet, may_hold_class: bool) -> l
     filled = [line for line in typed if fold(line.text) and not is_comment(line.text)]
     lines = [line for line in filled if not _RULE.fullmatch(line.text)]
     is_underlined = len(filled) > 2 and filled[1] not in lines[:2] and filled[0].number + 1 == filled[1].number
-    lines = _without_marks(_below_heading(lines, sheet, is_underlined and filled[0] == lines[0], may_hold_class))
+    lines = _without_marks(_below_heading(lines, sheet, is_underlined and filled[0] == lines[0], may_hold_class), sheet)
     for line in lines:
         _check_name(line, f"{sheet.name}, line {line.number}", is_alone=len(lines) == 1)
     return [line._replace(text=fold(line.text)) for line in lines]
@@ -78,15 +78,20 @@ def _below_heading(lines: list[Line], sheet: Sheet, is_underlined: bool, may_hol
     return rest
 
 
-def _without_marks(lines: list[Line]) -> list[Line]:
-    """The numbers of a list differ. Those of "1. FC Köln" and "1. FC Nürnberg" do not."""
-    numbers = {found[1] for line in lines if (found := _NUMBER.match(line.text))}
+def _without_marks(lines: list[Line], sheet: Sheet) -> list[Line]:
+    """Markdown lets every line have the number 1, but so do "1. FC Köln" and "1. FC Nürnberg"."""
+    numbers = [found[1] for line in lines if (found := _NUMBER.match(line.text))]
     if all(_BULLET.match(line.text) for line in lines):
         mark = _BULLET
-    elif len(numbers) == len(lines) > 1:
+    elif len(numbers) < len(lines) or len(lines) == 1:
+        return lines
+    elif len(set(numbers)) == len(lines):
         mark = _NUMBER
     else:
-        return lines
+        raise InputError(
+            f"{sheet.name}, line {lines[0].number}: the numbers repeat, so they may be part of the names. "
+            'If they are, start each line with "- ". If not, remove them.'
+        )
     return [line._replace(text=mark.split(line.text, 1)[-1]) for line in lines]
 
 

@@ -193,7 +193,7 @@ def _read_columns(lines: Iterator[str], name: str, options: ReadOptions) -> Iter
     """A token on each line, a blank line after each sentence, and -DOCSTART- before a document."""
     head = list(itertools.islice(lines, _LAYOUT_LINES))
     layout, first_line = Layout.of(head), 1
-    layout.check_tokens(name)
+    layout.check(name)
 
     def document_of(numbered: tuple[int, str]) -> int:
         nonlocal first_line
@@ -208,7 +208,7 @@ def _read_columns(lines: Iterator[str], name: str, options: ReadOptions) -> Iter
 
 def _sentences(rows: Iterable[list[str]], layout: Layout) -> Iterator[list[str]]:
     tokens: list[str] = []
-    sentence = ""
+    sentence: Sequence[str] = ()
     for cells in rows:
         is_token = len(cells) > 0 and not layout.starts_document(cells)
         if is_token and layout.is_comment(cells, bool(tokens)):

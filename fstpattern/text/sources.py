@@ -6,7 +6,7 @@ from itertools import chain, islice, repeat
 from typing import Any
 
 from fstpattern.errors import InputError
-from fstpattern.storage.sheets import is_frame, values_of
+from fstpattern.storage.sheets import columns_of, is_frame, values_of
 from fstpattern.text.documents import Passage
 from fstpattern.text.fields import Fields, ReadOptions, cell_passages, column_among, record_passages
 from fstpattern.text.files import find_files
@@ -26,6 +26,8 @@ def read_passages(text: Text, options: ReadOptions) -> Iterator[Passage]:
     if is_frame(text):
         return _frame_passages(text, options)
     if isinstance(text, Mapping):
+        if {"id", options.fields[0]} <= text.keys():
+            raise InputError("A dict has a document for each id, but this is a record. Put records in a list.")
         _check_no_id_field(options)
         return _object_passages(text.items(), options)
     if not isinstance(text, Iterable) or isinstance(text, bytes):
@@ -62,7 +64,7 @@ def _object_passages(cells: Iterable[tuple[Any, Any]], options: ReadOptions) -> 
 def _frame_passages(frame: Any, options: ReadOptions) -> Iterator[Passage]:
     """A document's id is its position, unless a column gives one."""
     wanted = zip(options.fields, repeat("The text"), ("text_field", "id_field"))
-    columns = [values_of(frame[column_among(list(frame.columns), *each)]) for each in wanted]
+    columns = [values_of(frame[column_among(columns_of(frame), *each)]) for each in wanted]
     records = (dict(zip(options.fields, cells, strict=True)) for cells in zip(*columns, strict=True))
     return record_passages(map(_as_record, enumerate(records)), "The text", options)
 

@@ -19,7 +19,7 @@ from fstpattern.text.characters import (
 )
 
 MAX_TOKEN_BYTES = 250
-_SMALL_S, _CAPITAL_S, _PLUS, _HASH, _AT, _SLASH = b"sS+#@/"
+_SMALL_S, _CAPITAL_S, _PLUS, _HASH, _AT, _SLASH, _BRACKET = b"sS+#@/("
 _LONGEST_CODE = 6
 
 
@@ -78,7 +78,11 @@ def _word_end(text: Array, kinds: Array, start: int) -> int:
             binds = after <= CASELESS and not _is_possessive(text, kinds, following)
         elif link == PERIOD and before != DIGIT:
             is_initial = after == UPPER and end - piece <= 2 and kinds[_after(kinds, following)] > DIGIT
-            binds = after == LOWER or is_initial
+            binds = (
+                after == LOWER
+                or is_initial
+                or (before == UPPER and end - piece == 3 and _starts_code(kinds, following))
+            )
         elif link in (PERIOD, COMMA):
             binds = before == DIGIT and after == DIGIT
         elif link == HYPHEN:
@@ -94,10 +98,16 @@ def _word_end(text: Array, kinds: Array, start: int) -> int:
 def _is_prefix(text: Array, kinds: Array, at: int) -> bool:
     """Whether the mark here starts a word, as in #MeToo, @ada and .NET."""
     is_tag = (text[at] == _HASH or text[at] == _AT) and kinds[at + 1] <= CASELESS
-    if not (is_tag or (kinds[at] == PERIOD and kinds[at + 1] == UPPER and kinds[at + 2] == UPPER)):
+    if not (is_tag or (kinds[at] == PERIOD and _starts_code(kinds, at + 1))):
         return False
     before = kinds[_before(kinds, at)]
-    return bool(before == SPACE or (is_tag and before > DIGIT))
+    return bool(before == SPACE or (before > DIGIT and (is_tag or text[at - 1] == _BRACKET)))
+
+
+@inlined
+def _starts_code(kinds: Array, at: int) -> bool:
+    """Whether three capitals stand here alone, as in .NET and ASP.NET."""
+    return bool(kinds[at] == UPPER and kinds[at + 1] == UPPER and kinds[at + 2] == UPPER and kinds[at + 3] > TAIL)
 
 
 @inlined

@@ -1,5 +1,6 @@
 """fsspec's URLs, which may be chains such as "zip://a.csv::https://host/b.zip", and the stores behind them."""
 
+import html
 import io
 import re
 import time
@@ -56,9 +57,10 @@ def url_of(path: str, filesystem: Any, location: str) -> str:
 
 def links_below(filesystem: Any, folder: str) -> list[str]:
     """What a server's page for a folder lists, without its links to the parent, to other orders and to other sites."""
-    links = (link.removeprefix(folder).removeprefix("./") for link in request(folder, filesystem.ls, folder, False))
-    names = {name for name in links if re.fullmatch(r"[^/?#:]+/?", name) and unquote(name).strip("./")}
-    return [folder + _encoded(name) for name in names]
+    links = (html.unescape(link).removeprefix(folder) for link in request(folder, filesystem.ls, folder, False))
+    names = {link.partition("#")[0].removeprefix("./") for link in links if not re.match(r"[a-z]+:", link)}
+    paths = {name: unquote(name.partition("?")[0]).removesuffix("/").split("/") for name in names}
+    return [folder + _encoded(name) for name, parts in paths.items() if all(part.strip(".") for part in parts)]
 
 
 def request(url: str, call: Callable[..., Answer], *arguments: object) -> Answer:
@@ -107,7 +109,7 @@ def _refusing_failure(url: str, what: str = "cannot be read") -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        shown, cause = without_secrets(url), error.__cause__ or error
+        shown, cause = without_secrets(_WEB_URL.sub(lambda web: _encoded(web[0]), url)), error.__cause__ or error
         if (status := _status_of(error)) and status != HTTPStatus.NOT_FOUND:
             phrase = next((known.phrase for known in HTTPStatus if known == status), "")
             advice = "Try again later" if status in _PASSING else "Check the login, the token and its expiry"

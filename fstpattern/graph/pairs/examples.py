@@ -8,7 +8,7 @@ from typing import TypeAlias
 from fstpattern.automata.slots import label_key
 from fstpattern.errors import InputError, some_of
 from fstpattern.storage.delimited import Row, usual_dialect
-from fstpattern.storage.sheets import Sheet, open_sheets
+from fstpattern.storage.sheets import Sheet, open_sheets, without_notes
 from fstpattern.storage.tables import Header, check_title, filled_rows, find_header, read_names_table
 from fstpattern.text.locations import StrPath
 from fstpattern.text.name_files import stands_out
@@ -21,7 +21,7 @@ _Pair: TypeAlias = tuple[str, str, str, str]
 """Its place, its relation and its two names."""
 
 _COLUMNS = ("relation", "first", "second")
-_ENDS = (("first", "second"), ("head", "tail"), ("subject", "object"), ("source", "target"), ("from", "to"))
+_ENDS = (("first", "second"), ("head", "tail"), ("subject", "object"), ("source", "target"))
 _WAY_OUT = 'Add a header row that says which column is "relation", which "first" and which "second".'
 
 
@@ -29,7 +29,7 @@ def read_pairs(source: PairSource, encoding: str = "utf-8") -> Examples:
     """Relations in alphabetical order, each in its commonest spelling and with its distinct pairs."""
     labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
     pairs: defaultdict[str, dict[tuple[str, str], None]] = defaultdict(dict)
-    sheets = [] if isinstance(source, Mapping) else open_sheets(source, "pairs", encoding)
+    sheets = [] if isinstance(source, Mapping) else without_notes(open_sheets(source, "pairs", encoding), _COLUMNS[:1])
     for place, *cells in _given(source) if isinstance(source, Mapping) else (p for s in sheets for p in _pairs_in(s)):
         relation, first, second = map(fold, cells)
         if not (relation and first and second):
@@ -97,7 +97,7 @@ def _by_position(sheet: Sheet) -> tuple[Sheet, Header]:
     _check_order(
         sheet, [row._replace(cells=row.cells[margin:]) for row in rows if row.line >= top.line and row.filled > 2]
     )
-    headings = [*[""] * margin, *_COLUMNS, *[""] * (len(top.cells) - margin - len(_COLUMNS))]
+    headings = [*[""] * margin, *_COLUMNS]
     return sheet._replace(lines=["\n"] * (top.line - 1) + list(sheet.lines[top.line - 1 :])), Header(
         0, dialect, headings
     )
@@ -123,4 +123,4 @@ def _is_headed(columns: Sequence[Sequence[str]]) -> bool:
 
 def _is_capitalised(cell: str) -> bool:
     """As a name is, and as neither "works_for" nor "WORKS_FOR" is."""
-    return cell[:1].isupper() and not cell.isupper()
+    return cell[:1].isupper() and "_" not in cell
