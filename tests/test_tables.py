@@ -170,6 +170,7 @@ def test_a_table_that_can_be_read_in_two_ways_is_refused(read, content, message)
     ("read", "content", "expected"),
     [
         (seeds, "Country:,Drug:\nPeru,heparin\n", {("Country", "Peru"), ("Drug", "heparin")}),
+        (seeds, "COUNTRY,CITY\nPeru,Oslo\n", {("COUNTRY", "Peru"), ("CITY", "Oslo")}),
         (seeds, ",land\n0,Peru\n1,Chad\n", {("land", "Peru"), ("land", "Chad")}),
         (seeds, "USA\nPeru\nChad\n", {("t", "USA"), ("t", "Peru"), ("t", "Chad")}),
         (seeds, "class,name\nLAND,Peru\nland,Chad\n", {("land", "Peru"), ("land", "Chad")}),

@@ -43,6 +43,8 @@ class Troubled(BaseHTTPRequestHandler):
             status = 403
         elif kind == "packed":
             body, headers = gzip.compress(body), {"Content-Encoding": "gzip"}
+        elif kind == "cut-packed":
+            body, headers = gzip.compress(body * 99, 0)[:500], {"Content-Encoding": "gzip"}
         elif kind == "cut":
             headers = {"Content-Length": "999"}
         elif self.path.endswith("/"):
@@ -88,6 +90,7 @@ def troubled(monkeypatch):
         ("503", "503"),
         ("404", "no such"),
         ("cut", "broke off"),
+        ("cut-packed", "damaged"),
     ],
 )
 def test_a_servers_failure_is_one_line_with_its_cause(troubled, kind, cause):
@@ -96,7 +99,7 @@ def test_a_servers_failure_is_one_line_with_its_cause(troubled, kind, cause):
     assert "s3cret" not in "".join(traceback.format_exception(caught.value, limit=0))
 
 
-@pytest.mark.parametrize("path", ["busy/a.txt", "signed/a b.txt?sig=a%2Fb%3D%7e", "packed/a.txt.gz"])
+@pytest.mark.parametrize("path", ["busy/a.txt", "signed/a b.txt?sig=a%2Fb%3D%7e", "packed/a.txt.gz", "packed/a.txt"])
 def test_a_file_is_read_from_a_busy_a_signing_or_a_packing_server(troubled, path):
     assert [text for _, text in read(f"{troubled}/{path}")] == ["Peru won\n"]
 

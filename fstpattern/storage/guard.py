@@ -15,7 +15,9 @@ _Identity = tuple[int, int]
 
 @dataclass
 class _Touched:
-    inputs: set[_Identity] = field(default_factory=set)
+    inputs: set[_Identity | None] = field(default_factory=set)
+    unseen: list[str | Path | int] = field(default_factory=list)
+    """Inputs are looked at only once there is an output to replace, since they may be very many."""
     outputs: dict[_Identity, Path | str] = field(default_factory=dict)
 
 
@@ -35,18 +37,15 @@ def guarding_inputs() -> Iterator[None]:
 def note_inputs(files: Iterable[str | Path | int]) -> None:
     """Paths, or descriptors."""
     if touched := _touched.get():
-        for identity in filter(None, map(_identity, files)):
-            touched.inputs.add(identity)
-            _check(touched, identity)
+        touched.unseen += files
+        _check(touched)
 
 
 def note_outputs(files: Iterable[Path]) -> None:
     """Files that are about to be replaced."""
     if touched := _touched.get():
-        for file in files:
-            if identity := _identity(file):
-                touched.outputs[identity] = file
-                _check(touched, identity)
+        touched.outputs |= {identity: file for file in files if (identity := _identity(file))}
+        _check(touched)
 
 
 def note_standard_output() -> None:
@@ -55,8 +54,11 @@ def note_standard_output() -> None:
         touched.outputs[identity] = "The file that standard output goes to"
 
 
-def _check(touched: _Touched, identity: _Identity) -> None:
-    if identity in touched.inputs and identity in touched.outputs:
+def _check(touched: _Touched) -> None:
+    if touched.outputs:
+        touched.inputs.update(map(_identity, touched.unseen))
+        touched.unseen.clear()
+    for identity in filter(touched.inputs.__contains__, touched.outputs):
         raise InputError(f"{touched.outputs[identity]}: this is part of the input to read. Write to another place.")
 
 

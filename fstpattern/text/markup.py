@@ -15,9 +15,8 @@ from fstpattern.storage.decoding import decoded_bytes
 from fstpattern.storage.libraries import check_not_encrypted, library, refusing_failure
 
 _UNSEEN = (
-    # XHTML closes such an element, but HTML would leave it open.
-    "script, style, template, noscript, noframes, noembed, iframe, object, svg, math annotation, select, rt, rp, xml, del, "
-    '[hidden], [style*="display:none" i], [style*="display: none" i]'
+    "script, style, template, noscript, noframes, noembed, iframe, object, svg, math annotation, select, rt, rp, xml, "
+    'del, [hidden], [style*="display:none" i], [style*="display: none" i]'
 )
 _BLOCKS = (
     "address, article, aside, blockquote, button, caption, center, dd, details, div, dl, dt, fieldset, figcaption, "
@@ -28,7 +27,8 @@ _WORD_NOTE_LINKS = 'a[href^="#footnote-"], a[href^="#endnote-"]'
 _PARAGRAPH, _LINE = "\u2029", "\u2028"
 _HTML_SPACES = str.maketrans("\t\n\f\r", "    ")
 _AS_BROWSERS_READ = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
-_EMPTY_ELEMENT = re.compile(r"(?i)<(?:script|style|title|textarea|iframe)\b[^<>]*/>")  # HTML would leave it open.
+# XHTML closes such an element, but HTML would leave it open.
+_EMPTY_ELEMENT = re.compile(r"(?i)<(?:script|style|title|textarea|iframe)\b[^<>]*/>")
 _WORD_BREAKS = "br[type='page'] => br\nbr[type='column'] => br"
 _WORD_STAND_INS = {b"w:fldSimple": b"w:smartTag", b"<w:cr/>": b"<w:br/>"}
 _PAGE_NUMBER = re.compile(r"\A[- ]*\d{1,4}[- ]*\n|\n[- ]*\d{1,4}[- ]*\Z")

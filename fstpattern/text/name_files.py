@@ -22,6 +22,7 @@ _WAYS_OUT = (
     'Add a header row: "class" and "name", or "name" alone above one column. '
     'If each column is a class, end its heading with a colon, as in "country:".'
 )
+_LONGEST_ACRONYM = 4
 _FEW_NAMES = 5
 """So few could each have a class of their own, or be unlike the first by chance."""
 
@@ -157,6 +158,7 @@ def _check_headings(columns: Sequence[Sequence[str]], place: str, is_certain: bo
     is_long = max((sum(map(bool, column[1:])) for column in columns), default=0) > _FEW_NAMES
     are_codes = all(top.isupper() and not any(cell[:2].isupper() for cell in cells) for top, *cells in columns)
     unlike = sum(stands_out(top, cells) and any(cells) for top, *cells in columns)
-    if not (is_certain or 2 * unlike > len(columns) or (is_long and (unlike or are_codes))):
+    are_words = are_codes and any(len(column[0]) > _LONGEST_ACRONYM for column in columns)
+    if not (is_certain or are_words or 2 * unlike > len(columns) or (is_long and (unlike or are_codes))):
         headings = some_of(f'"{column[0]}"' for column in columns)
         raise InputError(f"{place}: {headings} may be classes, or a row of names. {_WAYS_OUT}")

@@ -91,7 +91,7 @@ class TextFile:
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
-        """Unpacked, and with its start there to `peek` at. "Content-Encoding: gzip" unpacks a `.gz` on its way."""
+        """Unpacked, and with its start there to `peek` at."""
         with ExitStack() as stack, refusing_unreadable(self.name):
             stream: Any
             if self.filesystem is None:
@@ -100,8 +100,10 @@ class TextFile:
                 stream = stack.enter_context(open(self.path, "rb", HEAD_BYTES))  # noqa: PTH123  Far quicker.
             else:
                 stream = _buffered(stack.enter_context(Download(self.filesystem, self.path, self.key)), stack)
-            is_unpacked = self.compression == ".gz" and is_on_web(self.path) and stream.peek()[:2] != _GZIP_START
-            if self.compression and not is_unpacked:
+            for _ in range(2 * is_on_web(self.path)):  # Once as the file's ending says, and once as the server does.
+                if stream.peek().startswith(_GZIP_START):
+                    stream = _buffered(stack.enter_context(gzip.GzipFile(fileobj=stream)), stack)
+            if self.compression and not (self.compression == ".gz" and is_on_web(self.path)):
                 stream = _buffered(stack.enter_context(_COMPRESSIONS[self.compression](stream)), stack)
             yield stream
 

@@ -23,6 +23,8 @@ _WEB = ("http://", "https://")
 _WEB_URL = re.compile(r"https?://(?:\[[^\]]*\]|(?!::).)*")
 _FIRST_URL = re.compile(r"(\w[\w+.-]*://(?:\[[^\]]*\]|[^/:]|:(?!:))*)(?:(?!::).)*")
 _LOCAL_FOLDERS = re.compile(r"(?<=::)(?:(?:file|local)://)?[/~](?:(?!::).)*/")
+_AS_SENT = {"block_size": 0, "auto_decompress": False, "headers": {"Accept-Encoding": "identity"}}
+"""Not every server can send a part of a file, and aiohttp unpacks one that was cut short without a word."""
 _PASSING = (408, 429, 500, 502, 503, 504)
 
 
@@ -80,7 +82,7 @@ class Download(io.RawIOBase):
     """The bytes of a file in a store. A read that fails is an error, and never the end of the file."""
 
     def __init__(self, filesystem: Any, path: str, url: str) -> None:
-        as_stream = {"block_size": 0} if is_on_web(path) else {}  # Not every server can send a part of a file.
+        as_stream = _AS_SENT if "http" in filesystem.protocol else {}
         self._url, self._file = url, request(url, lambda: filesystem.open(path, "rb", **as_stream))
 
     def readable(self) -> bool:
