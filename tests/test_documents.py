@@ -165,6 +165,12 @@ def test_a_declared_encoding_comes_before_the_flag_and_is_read_as_browsers_read_
     assert [text for _, text in found] == ["Тверь", "O’Brien", "Köln"]
 
 
+def test_one_damaged_message_refuses_no_mailbox():
+    with pytest.warns(InputWarning, match="1 damaged message.*message 1"):
+        found = read(write("a.mbox", f'{FROM}Content-Type: multipart/mixed; boundary="b"\n\ncut\n\n{FROM}{PLAIN}'))
+    assert found[1] == ("a.mbox:2", f"Zürich\n\n{SENTENCE}")
+
+
 def test_a_body_is_neither_cut_at_a_from_nor_lost_to_a_stub():
     assert text_of("a.mbox", f"{FROM}Subject: a\n\nFrom Peru it came.\n") == "a\n\nFrom Peru it came."
     forms = f"--c\n\nSee online.\n--c\nContent-Type: text/html; charset=utf-8\n\n<p>{SENTENCE * 2}\n--c--"

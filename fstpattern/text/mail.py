@@ -39,8 +39,11 @@ class Mail(NamedTuple):
     losses: Losses
 
     def message(self, data: bytes) -> Message:
+        """A file's only one. In a mailbox, one that is encrypted or damaged is counted, and the others are read."""
         if (message := self._parsed(data)).get_content_type() in _ENCRYPTED:
             raise encrypted(self.name)
+        if message.get_content_maintype() == "multipart" and not message.is_multipart():
+            raise InputError(f"{self.name}: damaged, since it lacks the parts that it announces. Save it again.")
         return message
 
     def messages(self, file: Path) -> Iterator[Message]:
@@ -80,7 +83,7 @@ class Mail(NamedTuple):
         elif kind.startswith("multipart/") and inner:
             yield from (text for each in inner for text in self._bodies(each, place))
         elif kind.startswith("multipart/"):
-            raise InputError(f"{place}: damaged, since the message lacks the parts that it announces. Save it again.")
+            self.losses.add("Left out a body that lacks the parts it announces, in {}", "damaged message", place)
         elif kind in ("text/plain", "text/html") and part.get_content_disposition() != "attachment":
             text = self._decoded(part, place)
             yield html_text(text, place) if kind == "text/html" else _unwrapped(_ESCAPED_FROM.sub(r"\1", text), part)
