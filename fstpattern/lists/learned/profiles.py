@@ -46,9 +46,9 @@ def build_profiles(
 ) -> Profiles:
     spelling = _spelling(names, vocabulary)
     # Spelling counts for more when the seeds share more of it than other names do.
-    seeds = spelling[:seed_count].sum(axis=0)
-    among_seeds = (seeds @ seeds - seed_count) / max(seed_count * (seed_count - 1), 1)
-    excess = max(among_seeds - seeds @ spelling.mean(axis=0) / seed_count, 0)
+    seeds = spelling[:seed_count].sum(axis=0)  # Its products avoid BLAS, whose last bits vary.
+    among_seeds = ((seeds * seeds).sum() - seed_count) / max(seed_count * (seed_count - 1), 1)
+    excess = max(among_seeds - (seeds * spelling.mean(axis=0)).sum() / seed_count, 0)
     topic.data *= TOPIC_WEIGHT**0.5
     spelling.data *= (SPELLING_WEIGHT * (0.2 + 10 * excess) ** 0.5) ** 0.5
     views = {"contexts": contexts.features, "topic": topic, "spelling": spelling}
