@@ -30,6 +30,7 @@ _AS_BROWSERS_READ = {code: bytes([code]).decode("cp1252", "ignore") for code in 
 # XHTML closes such an element, but HTML would leave it open.
 _EMPTY_ELEMENT = re.compile(r"(?i)<(?:script|style|title|textarea|iframe)\b[^<>]*/>")
 _WORD_BREAKS = "br[type='page'] => br\nbr[type='column'] => br"
+_WORD_TEXT_PART = re.compile(r"(?!word/(?:styles|numbering|theme/)).*\.(?:xml|rels)")
 _WORD_STAND_INS = {b"w:fldSimple": b"w:smartTag", b"<w:cr/>": b"<w:br/>"}
 _PAGE_NUMBER = re.compile(r"\A[- ]*\d{1,4}[- ]*\n|\n[- ]*\d{1,4}[- ]*\Z")
 _FULL_LINE = 0.7
@@ -116,9 +117,12 @@ def _in_paragraphs(page: str) -> str:
 
 
 def _in_known_elements(file: BinaryIO) -> BinaryIO:
-    """mammoth drops the text of a simple field, and one kind of line break. So those are renamed to their kin."""
+    """mammoth drops the text of a simple field, and one kind of line break. So those are renamed to their kin.
+
+    The styles are left out, since parsing them takes far longer than parsing a short text.
+    """
     with ZipFile(file) as source, ZipFile(copy := io.BytesIO(), "w") as target:
-        for part in (part for part in source.namelist() if part.endswith((".xml", ".rels"))):
+        for part in (part for part in source.namelist() if _WORD_TEXT_PART.fullmatch(part)):
             target.writestr(
                 part, reduce(lambda xml, pair: xml.replace(*pair), _WORD_STAND_INS.items(), source.read(part))
             )
